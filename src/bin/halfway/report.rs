@@ -1,0 +1,98 @@
+//! Prints what was found about one case.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use halfway::format::record;
+use halfway::render::{self, Notation};
+use halfway::{Effort, Puzzle, Solution, Status, Stop};
+
+use crate::args::SolvingArgs;
+use crate::console::Console;
+use crate::exit::{Exit, Failure};
+
+/// What a command prints for a case when no flag asks for more.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answer {
+    Length,
+    YesOrNo,
+}
+
+/// A solving command's flags, with its own defaults and ways of speaking.
+pub struct Reporter<'a> {
+    pub console: &'a Arc<Console>,
+    pub args: &'a SolvingArgs,
+    pub max_moves: Option<u32>,
+    pub time_limit: Option<Duration>,
+    pub answer: Answer,
+    pub notation: Notation,
+    pub source: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Reporter<'a> {
+    /// Reports lengths, with pieces by number and the limits of the flags.
+    pub fn new(console: &'a Arc<Console>, args: &'a SolvingArgs, file: &'a str) -> Self {
+        Self {
+            console,
+            args,
+            max_moves: args.max_moves,
+            time_limit: args.time_limit,
+            answer: Answer::Length,
+            notation: Notation::Numbers,
+            source: vec![("file", file)],
+        }
+    }
+
+    /// No more is asked of the solver than will be shown.
+    pub fn effort(&self) -> Effort {
+        match self.answer {
+            _ if self.args.plan || self.args.json => Effort::Tidy,
+            Answer::Length => Effort::Shortest,
+            Answer::YesOrNo => Effort::AnyPlan,
+        }
+    }
+
+    pub fn report(&self, case: u64, puzzle: &Puzzle, solution: &Solution) -> Result<(), Failure> {
+        self.console.write(|output| {
+            if self.args.json {
+                return record::write(output, case, puzzle, solution, &self.source);
+            }
+            self.write_answer(output, solution)?;
+            let plan = solution.plan.as_ref().filter(|_| self.args.plan);
+            plan.map_or(Ok(()), |plan| render::write_plan(output, puzzle, plan, self.notation))
+        })?;
+        if let Some(stop) = solution.stopped {
+            self.console.record(if solution.plan.is_some() { Exit::Unproved } else { Exit::NoPlan });
+            self.console.note(&format!("case {case}: {}", undecided(solution, stop)));
+        }
+        if self.args.stats {
+            self.console.note(&format!("case {case}: {}", self.stats(solution)));
+        }
+        Ok(())
+    }
+
+    fn write_answer(&self, output: &mut impl Write, solution: &Solution) -> io::Result<()> {
+        match (self.answer, solution.status, solution.length()) {
+            (Answer::YesOrNo, _, Some(_)) => output.write_all(b"YES\n"),
+            (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => output.write_all(b"NO\n"),
+            (_, Status::Optimal, Some(length)) => writeln!(output, "{length}"),
+            (_, Status::Unsolvable, _) => writeln!(output, "-1"),
+            (_, Status::OverMaxMoves, _) => writeln!(output, ">{}", self.max_moves.unwrap_or_default()),
+            _ => writeln!(output, "?"),
+        }
+    }
+
+    fn stats(&self, solution: &Solution) -> String {
+        let (stats, proof) = (&solution.stats, self.notation.proof(&solution.proof));
+        let bound = solution.lower_bound.map_or_else(String::new, |bound| format!(", lower bound {bound}"));
+        let (mebibytes, seconds) = (stats.memory as f64 / f64::from(1 << 20), stats.time.as_secs_f64());
+        format!("{}{bound} by {proof}; {} states, {mebibytes:.1} MiB, {seconds:.6} s", solution.status, stats.states)
+    }
+}
+
+fn undecided(solution: &Solution, stop: Stop) -> String {
+    let cause = if stop == Stop::Cancelled { "interrupted".into() } else { format!("stopped at the {stop}") };
+    let best = solution.length().map_or_else(|| "no plan found".into(), |length| format!("best plan {length}"));
+    format!("{cause}; lower bound {}, {best}", solution.lower_bound.unwrap_or_default())
+}

@@ -1,0 +1,35 @@
+//! A place on a board.
+
+use std::fmt;
+
+/// A cell: column `x` and row `y`, from 0 at the top left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    /// The column.
+    pub x: u16,
+    /// The row.
+    pub y: u16,
+}
+
+impl Cell {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: u16, y: u16) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell at an offset, unless that is above or left of every board.
+    pub(crate) fn offset(self, (dx, dy): (i16, i16)) -> Option<Self> {
+        Some(Self::new(self.x.checked_add_signed(dx)?, self.y.checked_add_signed(dy)?))
+    }
+
+    /// The steps to `other` on a board with no walls.
+    pub(crate) fn manhattan(self, other: Self) -> u32 {
+        u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y))
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "({},{})", self.x, self.y)
+    }
+}

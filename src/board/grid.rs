@@ -1,0 +1,114 @@
+//! A rectangle of free and blocked cells.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Cell;
+use crate::bits::ones;
+
+/// A rectangle of cells, each free or blocked. Clones share their storage.
+///
+/// ```
+/// use halfway::{Cell, Grid};
+///
+/// let grid = Grid::from_rows(&["#..", "..#"]);
+/// assert!(grid.is_free(Cell::new(1, 0)));
+/// assert_eq!(grid.to_string(), "#..\n..#\n");
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Grid {
+    width: u16,
+    height: u16,
+    /// One bit for each free cell. Each row starts a new word.
+    words: Arc<[u64]>,
+}
+
+impl Grid {
+    /// A grid whose free cells are those that pass `is_free`, which is asked in reading order.
+    pub fn from_fn(width: u16, height: u16, mut is_free: impl FnMut(Cell) -> bool) -> Self {
+        let words_per_row = usize::from(width).div_ceil(64);
+        let word = |index: usize| {
+            let (y, left) = ((index / words_per_row) as u16, (index % words_per_row * 64) as u16);
+            (0..(width - left).min(64)).fold(0, |word, bit| word | u64::from(is_free(Cell::new(left + bit, y))) << bit)
+        };
+        Self { width, height, words: (0..words_per_row * usize::from(height)).map(word).collect() }
+    }
+
+    /// A grid drawn in ASCII, in which `#` is blocked and any other character is free. Short rows
+    /// are padded with blocked cells.
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Self {
+        let clamp = |size: usize| u16::try_from(size).unwrap_or(u16::MAX);
+        let width = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+        Self::from_fn(clamp(width), clamp(rows.len()), |cell| {
+            rows[usize::from(cell.y)].as_ref().as_bytes().get(usize::from(cell.x)).is_some_and(|&mark| mark != b'#')
+        })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u16 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// Whether `cell` lies within the rectangle.
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    /// Whether `cell` lies within the rectangle and is not blocked.
+    #[inline]
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.row(cell.y)[usize::from(cell.x / 64)] >> (cell.x % 64) & 1 == 1
+    }
+
+    /// The free cells, in reading order.
+    pub fn free_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        (0..self.height).flat_map(move |y| {
+            let cells_of = move |(index, &word)| ones(word).map(move |bit| Cell::new((64 * index + bit) as u16, y));
+            self.row(y).iter().enumerate().flat_map(cells_of)
+        })
+    }
+
+    pub(crate) fn free_count(&self) -> usize {
+        self.words.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        usize::from(self.width) * usize::from(self.height)
+    }
+
+    /// The number of a cell within the rectangle, in reading order.
+    #[inline]
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
+    }
+
+    /// The free cells of row `y` as bits, from the left.
+    #[inline]
+    pub(crate) fn row(&self, y: u16) -> &[u64] {
+        let words_per_row = usize::from(self.width).div_ceil(64);
+        &self.words[usize::from(y) * words_per_row..][..words_per_row]
+    }
+
+    /// Row `y` drawn with `#` and `.`.
+    pub(crate) fn drawn_row(&self, y: u16) -> String {
+        (0..self.width).map(|x| if self.is_free(Cell::new(x, y)) { '.' } else { '#' }).collect()
+    }
+}
+
+/// Draws the grid with `#` and `.`, one line a row.
+impl fmt::Display for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.height).try_for_each(|y| writeln!(formatter, "{}", self.drawn_row(y)))
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries((0..self.height).map(|y| self.drawn_row(y))).finish()
+    }
+}

@@ -1,0 +1,85 @@
+//! The rules of steps and jumps.
+
+use super::{Fault, check_count, check_free, check_start};
+use crate::board::Cell;
+use crate::model::{Directions, JumpPuzzle, Plan};
+
+pub(super) fn check(puzzle: &JumpPuzzle, plan: &Plan) -> Result<(), Fault> {
+    check_start(puzzle.starts(), plan)?;
+    match &plan.hops {
+        None if puzzle.chains() => return Err(Fault::overall("the puzzle has chains, but the plan lists no hops")),
+        Some(hops) if hops.len() != plan.length() as usize => {
+            return Err(Fault::overall(format!("there are hops for {} moves, not {}", hops.len(), plan.length())));
+        }
+        _ => {}
+    }
+    let mut before = puzzle.starts();
+    for (step, after) in plan.positions().enumerate().skip(1) {
+        check_count(step, after, before.len())?;
+        let hops = plan.hops.as_ref().map(|hops| hops.get(step - 1));
+        check_move(puzzle, step, before, after, hops)?;
+        before = after;
+    }
+    let takes = |cell, kind| puzzle.goals().iter().zip(puzzle.kinds()).any(|goal| goal == (cell, kind));
+    match before.iter().zip(puzzle.kinds()).position(|(cell, kind)| !takes(cell, kind)) {
+        Some(piece) => {
+            let cause = format!("ends on {}, which is no goal for kind {}", before[piece], puzzle.kinds()[piece]);
+            Err(Fault::at(plan.length() as usize, &[piece], cause))
+        }
+        None => Ok(()),
+    }
+}
+
+fn check_move(
+    puzzle: &JumpPuzzle,
+    step: usize,
+    before: &[Cell],
+    after: &[Cell],
+    hops: Option<&[Cell]>,
+) -> Result<(), Fault> {
+    let mut movers = (0..before.len()).filter(|&piece| before[piece] != after[piece]);
+    let piece = movers.next().ok_or_else(|| Fault::at(step, &[], "no piece moves"))?;
+    if let Some(other) = movers.next() {
+        return Err(Fault::at(step, &[piece, other], "both move"));
+    }
+    let fault = |cause: String| Err(Fault::at(step, &[piece], cause));
+    let hops = hops.unwrap_or(&after[piece..=piece]);
+    if hops.last() != Some(&after[piece]) {
+        return fault(format!("ends its move on {}, but its hops do not", after[piece]));
+    }
+    if hops.len() > 1 && !puzzle.chains() {
+        return fault("makes a chain of jumps in a puzzle without chains".into());
+    }
+    // The cell that the piece has left counts as empty.
+    let other_on = |cell| before.iter().position(|&other| other == cell).filter(|&other| other != piece);
+    let mut from = before[piece];
+    for &to in hops {
+        check_free(puzzle.grid(), step, piece, to)?;
+        if let Some(other) = other_on(to) {
+            return Err(Fault::at(step, &[piece, other], format!("are both on {to}")));
+        }
+        let middle = Cell::new(from.x.midpoint(to.x), from.y.midpoint(to.y));
+        match straight_distance(puzzle.directions(), from, to) {
+            Some(1) if hops.len() == 1 => {}
+            Some(1) => return fault(format!("steps from {from} to {to} within a chain of jumps")),
+            Some(2) if other_on(middle).is_some() => {}
+            Some(2) => return fault(format!("jumps from {from} to {to} over no piece")),
+            _ => return fault(format!("goes from {from} to {to}, which is neither a step nor a jump")),
+        }
+        from = to;
+    }
+    Ok(())
+}
+
+/// How many cells apart two cells are, if they lie on a line that pieces may follow.
+fn straight_distance(directions: Directions, from: Cell, to: Cell) -> Option<i32> {
+    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
+    let straight = dx == 0
+        || dy == 0
+        || match directions {
+            Directions::Four => false,
+            Directions::Six => dx == -dy,
+            Directions::Eight => dx.abs() == dy.abs(),
+        };
+    straight.then(|| dx.abs().max(dy.abs()))
+}

@@ -1,0 +1,33 @@
+//! Recognises the first line of a file that was given to the wrong reader.
+
+use super::lines::Line;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Ghosts,
+    Solitaire,
+    Record,
+}
+
+impl Format {
+    fn of(line: Line<'_>) -> Option<Self> {
+        if line.text.trim_start().starts_with('{') {
+            return Some(Self::Record);
+        }
+        let numbers = line.words().try_fold(0, |count, word| word.number("").ok().map(|_| count + 1));
+        match numbers {
+            Some(3) => Some(Self::Ghosts),
+            Some(1 | 8 | 16) => Some(Self::Solitaire),
+            _ => None,
+        }
+    }
+
+    /// Where to take a file that begins with `line`, if it seems to be in another format than this.
+    pub fn redirection(self, line: Line<'_>) -> Option<&'static str> {
+        Some(match Self::of(line).filter(|&format| format != self)? {
+            Self::Ghosts => "this looks like a maze, which `halfway ghosts` reads",
+            Self::Solitaire => "this looks like Solitaire input, which `halfway solitaire` reads",
+            Self::Record => "this looks like a record, which `halfway verify` reads",
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! Records: one line of JSON that holds a puzzle and what was found about it.
+//!
+//! ```
+//! use halfway::format::record;
+//! use halfway::{Cell, Grid, MapfPuzzle, Options, Puzzle};
+//!
+//! let corridor = MapfPuzzle::new(Grid::from_rows(&["..."]), vec![Cell::new(0, 0)], vec![Cell::new(2, 0)])?;
+//! let puzzle = Puzzle::from(corridor);
+//! let solution = halfway::solve(&puzzle, &Options::new())?;
+//! let mut line = Vec::new();
+//! record::write(&mut line, 1, &puzzle, &solution, &[("file", "corridor")])?;
+//!
+//! let read = record::Reader::new(&line[..]).next().unwrap()?;
+//! assert_eq!(read.claim.length, Some(2));
+//! halfway::check::claim(&read.puzzle, &read.claim)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod objects;
+mod read;
+mod write;
+
+pub use read::{Reader, Record};
+pub use write::write;
+
+use super::lines::LineLimit;
+
+/// The version of the format that is written, and the highest that is read.
+const FORMAT: u64 = 1;
+
+const RECORD_LIMIT: LineLimit = LineLimit { bytes: 512 << 20, name: "512 MiB for one record" };

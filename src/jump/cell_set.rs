@@ -1,0 +1,78 @@
+//! A bitboard over the numbered cells of a board.
+
+use std::hash::{Hash, Hasher};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// A set of up to `64 * WORDS` cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct CellSet<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> CellSet<WORDS> {
+    pub const EMPTY: Self = Self([0; WORDS]);
+
+    #[inline(always)]
+    pub fn single(cell: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(WORDS == 1 || word == cell / 64) << (cell % 64)))
+    }
+
+    #[inline(always)]
+    pub fn contains(self, cell: usize) -> bool {
+        self & Self::single(cell) != Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+}
+
+/// Takes the cells out, lowest first.
+impl<const WORDS: usize> Iterator for CellSet<WORDS> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
+        let bit = word.trailing_zeros() as usize;
+        *word &= *word - 1;
+        Some(64 * index + bit)
+    }
+}
+
+impl<const WORDS: usize> FromIterator<usize> for CellSet<WORDS> {
+    fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
+        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::single(cell))
+    }
+}
+
+/// Word by word: an array would hash its length too, and take the hasher's slower path for bytes.
+impl<const WORDS: usize> Hash for CellSet<WORDS> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+macro_rules! word_by_word {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<const WORDS: usize> $operator for CellSet<WORDS> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u64::$method)
+            }
+        }
+    )*};
+}
+
+word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<const WORDS: usize> Not for CellSet<WORDS> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}

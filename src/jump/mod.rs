@@ -1,0 +1,36 @@
+//! Solves step-and-jump puzzles, for the fewest moves.
+
+mod cell_set;
+mod deepening;
+mod layout;
+mod space;
+#[cfg(test)]
+mod tests;
+
+use std::time::Instant;
+
+use crate::board::simd::Level;
+use crate::check::{self, Fault};
+use crate::model::{Algorithm, JumpPuzzle, Options, Solution};
+use crate::search::Budget;
+
+/// Finds a shortest plan, or as much as the limits in `options` allow.
+///
+/// # Errors
+///
+/// Only if the solver's plan fails its own check, which would be a bug in this crate.
+pub fn solve(puzzle: &JumpPuzzle, options: &Options) -> Result<Solution, Fault> {
+    solve_with(puzzle, options, Level::new())
+}
+
+fn solve_with(puzzle: &JumpPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
+    let began = Instant::now();
+    let budget = Budget::new(&options.limits);
+    let by_deepening = match options.algorithm {
+        Algorithm::Auto => deepening::solve(puzzle, options, &budget, level),
+        Algorithm::Bfs | Algorithm::Bidirectional => None,
+    };
+    let finding = by_deepening.unwrap_or_else(|| space::solve(puzzle, options, &budget));
+    check::jump_finding(puzzle, &finding)?;
+    Ok(Solution::new(finding, options, &budget, began.elapsed()))
+}

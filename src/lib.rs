@@ -1,0 +1,54 @@
+//! Provably shortest plans for pieces on a board, and for any state space.
+//!
+//! - [`mapf`]: pieces that move at once, as in multi-agent path finding and UVa 1601.
+//! - [`jump`]: pieces that step and jump, as in Halma, Chinese Checkers and POJ 1198.
+//! - [`search`]: the engine under both, for a state space of your own.
+//!
+//! ```
+//! use halfway::{Cell, Grid, MapfPuzzle, Options, Status};
+//!
+//! // Two pieces must change places, and there is one niche to step into.
+//! let grid = Grid::from_rows(&[
+//!     "##.##",
+//!     ".....",
+//! ]);
+//! let (left, right) = (Cell::new(0, 1), Cell::new(4, 1));
+//! let puzzle = MapfPuzzle::new(grid, vec![left, right], vec![right, left])?;
+//!
+//! let solution = halfway::mapf::solve(&puzzle, &Options::new())?;
+//! assert_eq!(solution.status, Status::Optimal);
+//! assert_eq!(solution.length(), Some(6));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Status::Optimal`] and [`Status::Unsolvable`] are proofs, and every plan has passed [`check`]
+//! before it is returned. [`format`](mod@format) reads puzzles and records, and [`render`] writes plans out for people.
+
+mod bits;
+mod board;
+pub mod check;
+pub mod format;
+pub mod jump;
+pub mod mapf;
+mod model;
+pub mod render;
+pub mod search;
+
+pub use board::{Cell, Grid};
+pub use model::{
+    Algorithm, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Options, Plan, Proof, Puzzle, PuzzleError,
+    Solution, Stats, Status,
+};
+pub use search::{Cancel, Limits, Progress, Stop};
+
+/// Solves a puzzle of either family, by [`mapf::solve`] or [`jump::solve`].
+///
+/// # Errors
+///
+/// Only if the solver's plan fails its own check, which would be a bug in this crate.
+pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, check::Fault> {
+    match puzzle {
+        Puzzle::Mapf(puzzle) => mapf::solve(puzzle, options),
+        Puzzle::Jump(puzzle) => jump::solve(puzzle, options),
+    }
+}

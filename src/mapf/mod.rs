@@ -1,0 +1,41 @@
+//! Solves puzzles in which pieces move at once, for the fewest steps (the makespan).
+
+mod instance;
+mod joint;
+mod packing;
+#[cfg(test)]
+mod tests;
+mod tidy;
+mod timetable;
+mod window;
+
+use std::time::Instant;
+
+use crate::board::simd::Level;
+use crate::check::{self, Fault};
+use crate::model::{Algorithm, Effort, Finding, MapfPuzzle, Options, Solution};
+use crate::search::Budget;
+
+/// Finds a shortest plan, or as much as the limits in `options` allow.
+///
+/// # Errors
+///
+/// Only if the solver's plan fails its own check, which would be a bug in this crate.
+pub fn solve(puzzle: &MapfPuzzle, options: &Options) -> Result<Solution, Fault> {
+    solve_with(puzzle, options, Level::new())
+}
+
+fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
+    let began = Instant::now();
+    let budget = Budget::new(&options.limits);
+    let in_window = match options.algorithm {
+        Algorithm::Auto => window::solve(puzzle, options.limits.max_moves, &budget, level),
+        Algorithm::Bfs | Algorithm::Bidirectional => None,
+    };
+    let mut finding: Finding = in_window.unwrap_or_else(|| joint::solve(puzzle, options, &budget));
+    if let (Effort::Tidy, Some(plan)) = (options.effort, &mut finding.plan) {
+        tidy::plan(puzzle, plan, &budget);
+    }
+    check::mapf_finding(puzzle, &finding)?;
+    Ok(Solution::new(finding, options, &budget, began.elapsed()))
+}

@@ -1,0 +1,131 @@
+//! Plans as text, in the names and coordinates of the input that the puzzle came from.
+
+use std::io::{self, Write};
+
+use crate::board::Cell;
+use crate::model::{Plan, Proof, Puzzle};
+
+/// How an input format names its pieces and cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// Pieces by number and cells as `(x,y)`, all from 0, as in records.
+    Numbers,
+    /// Pieces by letter, and cells as `(x,y)` from 0.
+    Ghosts,
+    /// Cells as `(row,column)` from 1.
+    Solitaire,
+}
+
+impl Notation {
+    /// A proof in words.
+    pub fn proof(self, proof: &Proof) -> String {
+        let list = |items: Vec<String>| items.join(", ");
+        match proof {
+            Proof::Search => "exact search".into(),
+            Proof::Distance(piece) => format!("the distance of {} {}", self.noun(), self.piece(*piece)),
+            Proof::Group(pieces) => {
+                let names = list(pieces.iter().map(|&piece| self.piece(piece)).collect());
+                format!("exact search over {}s {names} alone", self.noun())
+            }
+            Proof::Bottleneck { cells, pieces } => {
+                let cells = list(cells.iter().map(|&cell| self.cell(cell)).collect());
+                format!("counting the {pieces} {}s that must pass {cells}", self.noun())
+            }
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        if self == Self::Ghosts { "ghost" } else { "agent" }
+    }
+
+    fn piece(self, piece: usize) -> String {
+        match ('a'..='z').nth(piece) {
+            Some(letter) if self == Self::Ghosts => letter.into(),
+            _ => piece.to_string(),
+        }
+    }
+
+    fn cell(self, cell: Cell) -> String {
+        match self {
+            Self::Solitaire => format!("({},{})", u32::from(cell.y) + 1, u32::from(cell.x) + 1),
+            Self::Numbers | Self::Ghosts => cell.to_string(),
+        }
+    }
+}
+
+/// Writes a plan that has passed the checker. Every line is indented.
+pub fn write_plan(mut output: impl Write, puzzle: &Puzzle, plan: &Plan, notation: Notation) -> io::Result<()> {
+    match puzzle {
+        Puzzle::Mapf(_) if notation == Notation::Ghosts => write_steps(&mut output, plan, notation),
+        Puzzle::Mapf(_) => write_routes(&mut output, plan, notation),
+        Puzzle::Jump(puzzle) => write_moves(&mut output, puzzle.kinds(), plan, notation),
+    }
+}
+
+/// A line for each step and a column for each piece.
+fn write_steps(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::Result<()> {
+    let Some(mut before) = plan.positions().next() else { return Ok(()) };
+    let widest = plan
+        .positions()
+        .flatten()
+        .fold(Cell::default(), |most, cell| Cell::new(most.x.max(cell.x), most.y.max(cell.y)));
+    let width = "right ".len() + notation.cell(widest).len();
+    let mut write_row = |label: String, columns: Vec<String>| {
+        let row: String = columns.iter().map(|column| format!("   {column:width$}")).collect();
+        writeln!(output, "  {label:>4}{}", row.trim_end())
+    };
+    write_row("step".into(), (0..before.len()).map(|piece| format!("{:6}(x,y)", notation.piece(piece))).collect())?;
+    for (step, after) in plan.positions().enumerate() {
+        let entry =
+            |(&from, &to)| format!("{:6}{}", if step == 0 { "start" } else { action(from, to) }, notation.cell(to));
+        write_row(step.to_string(), before.iter().zip(after).map(entry).collect())?;
+        before = after;
+    }
+    Ok(())
+}
+
+/// A line for each piece, with runs of one action joined.
+fn write_routes(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::Result<()> {
+    for piece in 0..plan.positions().next().map_or(0, <[Cell]>::len) {
+        let route: Vec<Cell> = plan.route(piece).collect();
+        let arrival = route.windows(2).rposition(|step| step[0] != step[1]).map_or(0, |step| step + 1);
+        let actions: Vec<_> = route.windows(2).take(arrival).map(|step| action(step[0], step[1])).collect();
+        let [start, goal] =
+            [0, arrival].map(|time| route.get(time).map(|&cell| notation.cell(cell)).unwrap_or_default());
+        write!(output, "  {} {}: from {start}", notation.noun(), notation.piece(piece))?;
+        for run in actions.chunk_by(|first, second| first == second) {
+            write!(output, ", {} {}", run[0], run.len())?;
+        }
+        writeln!(output, "; on {goal} from step {arrival}")?;
+    }
+    Ok(())
+}
+
+fn action(from: Cell, to: Cell) -> &'static str {
+    use std::cmp::Ordering::{Equal, Greater, Less};
+    match (to.x.cmp(&from.x), to.y.cmp(&from.y)) {
+        (Less, _) => "left",
+        (Greater, _) => "right",
+        (Equal, Less) => "up",
+        (Equal, Greater) => "down",
+        (Equal, Equal) => "wait",
+    }
+}
+
+/// A line for each step, jump or chain of jumps.
+fn write_moves(output: &mut impl Write, kinds: &[char], plan: &Plan, notation: Notation) -> io::Result<()> {
+    let mut chains = plan.hops();
+    for (number, (before, after)) in (1..).zip(plan.positions().zip(plan.positions().skip(1))) {
+        let chain = chains.as_mut().and_then(Iterator::next);
+        for ((&from, to), kind) in before.iter().zip(after).zip(kinds).filter(|((from, to), _)| from != to) {
+            let hops = chain.unwrap_or(std::slice::from_ref(to));
+            let is_step = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) == 1;
+            let piece = if notation == Notation::Solitaire { String::new() } else { format!("{kind} ") };
+            let landings: Vec<_> = hops.iter().map(|&cell| notation.cell(cell)).collect();
+            let verb = if is_step { "steps" } else { "jumps" };
+            writeln!(output, "  {number:>2}. {piece}{} {verb} to {}", notation.cell(from), landings.join(", then "))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! Holds a running search to its [`Limits`]: time by polling, memory by asking first.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::{Cancel, Limits, Stop};
+
+/// Units of work between two looks at the clock. A unit is a few nanoseconds.
+const POLL_INTERVAL: u64 = 2048;
+
+/// What is left of the limits, shared by every thread and method of one search.
+pub(crate) struct Budget {
+    account: Arc<Account>,
+    /// Work that this share of the search may still do.
+    work_left: AtomicU64,
+}
+
+struct Account {
+    deadline: Option<Instant>,
+    cancel: Option<Cancel>,
+    memory_limit: usize,
+    memory_used: AtomicUsize,
+    memory_peak: AtomicUsize,
+    states: AtomicU64,
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub fn new(limits: &Limits) -> Self {
+        let account = Account {
+            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            cancel: limits.cancel.clone(),
+            memory_limit: limits.memory.unwrap_or(usize::MAX),
+            memory_used: AtomicUsize::new(0),
+            memory_peak: AtomicUsize::new(0),
+            states: AtomicU64::new(0),
+        };
+        Self { account: Arc::new(account), work_left: AtomicU64::new(u64::MAX) }
+    }
+
+    /// A budget under the same limits that also stops, with [`Stop::Time`], after `work` units.
+    /// Methods take turns by work and not by the clock, so that a run can be repeated.
+    pub fn share(&self, work: u64) -> Self {
+        Self { account: Arc::clone(&self.account), work_left: AtomicU64::new(work) }
+    }
+
+    /// Fails once the search must stop.
+    pub fn check(&self) -> Result<(), Stop> {
+        let account = &*self.account;
+        if account.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Stop::Cancelled);
+        }
+        let late = account.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.work_left.load(Relaxed) == 0 { Err(Stop::Time) } else { Ok(()) }
+    }
+
+    /// A counter of one thread's work.
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { budget: self, unreported: 0 }
+    }
+
+    /// A claim on no memory yet.
+    pub fn empty_lease(&self) -> Lease {
+        Lease { account: Arc::clone(&self.account), bytes: 0 }
+    }
+
+    /// Claims memory, which must be done before allocating it.
+    pub fn lease(&self, bytes: usize) -> Result<Lease, Stop> {
+        let mut lease = self.empty_lease();
+        lease.grow(bytes)?;
+        Ok(lease)
+    }
+
+    /// The most memory that was claimed at one time.
+    pub fn memory_peak(&self) -> usize {
+        self.account.memory_peak.load(Relaxed)
+    }
+
+    /// Adds to the count of states visited.
+    pub fn count_states(&self, states: u64) {
+        self.account.states.fetch_add(states, Relaxed);
+    }
+
+    /// States visited so far.
+    pub fn states(&self) -> u64 {
+        self.account.states.load(Relaxed)
+    }
+
+    fn charge(&self, work: u64) {
+        let _ = self.work_left.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(work)));
+    }
+}
+
+/// Counts work cheaply, and polls the budget now and then.
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget,
+    unreported: u64,
+}
+
+impl Meter<'_> {
+    /// Records `work` units, and fails if the search must stop.
+    #[inline]
+    pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
+        self.unreported += work;
+        if self.unreported < POLL_INTERVAL { Ok(()) } else { self.poll() }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stop> {
+        self.budget.charge(std::mem::take(&mut self.unreported));
+        self.budget.check()
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.budget.charge(self.unreported);
+    }
+}
+
+/// A claim on part of the memory limit, given back when dropped.
+pub(crate) struct Lease {
+    account: Arc<Account>,
+    bytes: usize,
+}
+
+impl Lease {
+    /// Claims `bytes` more.
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
+        let account = &*self.account;
+        let within_limit = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= account.memory_limit);
+        let before = account.memory_used.fetch_update(Relaxed, Relaxed, within_limit).or(Err(Stop::Memory))?;
+        account.memory_peak.fetch_max(before + bytes, Relaxed);
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    /// Gives back up to `bytes`.
+    pub fn shrink(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.bytes);
+        self.account.memory_used.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
+    /// Claims and allocates an empty vector with room for `capacity` items.
+    pub fn vec<T>(&mut self, capacity: usize) -> Result<Vec<T>, Stop> {
+        self.grow(capacity.saturating_mul(size_of::<T>()))?;
+        let mut items = Vec::new();
+        items.try_reserve_exact(capacity).or(Err(Stop::Memory))?;
+        Ok(items)
+    }
+
+    /// Claims and allocates `len` copies of `value`.
+    pub fn filled<T: Clone>(&mut self, len: usize, value: T) -> Result<Vec<T>, Stop> {
+        let mut items = self.vec(len)?;
+        items.resize(len, value);
+        Ok(items)
+    }
+
+    /// Claims and allocates `len` zeros. The system maps large ones only as they are touched.
+    pub fn zeroed<T: bytemuck::Zeroable>(&mut self, len: usize) -> Result<Vec<T>, Stop> {
+        self.grow(len.saturating_mul(size_of::<T>()))?;
+        bytemuck::try_zeroed_vec(len).or(Err(Stop::Memory))
+    }
+
+    /// Makes room for `more` items in a vector whose capacity this lease covers.
+    #[inline]
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        let spare = items.capacity() - items.len();
+        if more <= spare {
+            return Ok(());
+        }
+        let extra = (more - spare).max(items.capacity() / 2).max(4);
+        self.grow(extra.saturating_mul(size_of::<T>()))?;
+        items.try_reserve_exact(spare + extra).or(Err(Stop::Memory))
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.shrink(self.bytes);
+    }
+}

@@ -1,0 +1,160 @@
+//! Breadth-first search by whole layers, from one end or both.
+
+use super::retrace::Retrace;
+use super::space::has_predecessors;
+use super::step::{GoalTest, Halt, Side, Step, Tally};
+use super::store::{Store, Workers};
+use super::{Budget, Census, Outcome, Progress, Space, Stop};
+
+/// One question put to a space.
+pub(super) struct Run<'a, S: Space> {
+    pub space: &'a S,
+    pub budget: &'a Budget,
+    pub workers: &'a Workers<S>,
+    pub max_moves: Option<u32>,
+    pub one_way: bool,
+    pub starts: &'a [S::State],
+    pub goals: &'a [S::State],
+    pub is_goal: Option<GoalTest<'a, S::State>>,
+    pub report: &'a mut dyn FnMut(Progress),
+    /// Proved: no path is shorter.
+    pub lower_bound: u32,
+}
+
+/// How a search within one deadline ended.
+enum Attempt<State> {
+    Found(Vec<State>),
+    /// One side ran out of states, and had left none out.
+    Exhausted,
+    /// There is no path within the deadline.
+    TooLong,
+}
+
+/// The newest layer of one side.
+#[derive(Clone, Copy, Default)]
+struct Frontier {
+    depth: u32,
+    size: u64,
+    /// All the side's layers together.
+    total: Tally,
+}
+
+impl<S: Space> Run<'_, S> {
+    /// Searches within rising deadlines where the space has a bound, and just once where it has
+    /// none. A deadline that is too generous costs time only: the first meeting is still shortest.
+    pub fn shortest(mut self) -> Outcome<S::State> {
+        if self.starts.is_empty() || (self.goals.is_empty() && self.is_goal.is_none()) {
+            return Outcome::Unsolvable;
+        }
+        let from_starts = self.starts.iter().map(|start| self.space.moves_to_goal(start)).min();
+        let from_goals = self.goals.iter().map(|goal| self.space.moves_from_start(goal)).min();
+        self.lower_bound = from_starts.max(from_goals).unwrap_or(0);
+        let has_bound = self.lower_bound > 0;
+        let last_deadline = self.max_moves.unwrap_or(u32::MAX);
+        let (mut slack, mut previous_cost) = (0u32, 0);
+        while self.lower_bound <= last_deadline && self.lower_bound < u32::MAX {
+            let deadline = self.lower_bound.saturating_add(slack).min(last_deadline);
+            let states_before = self.budget.states();
+            match self.attempt(if has_bound { Some(deadline) } else { self.max_moves }) {
+                Ok(Attempt::Found(path)) => return Outcome::Shortest(path),
+                Ok(Attempt::Exhausted) => return Outcome::Unsolvable,
+                Ok(Attempt::TooLong) => {}
+                Err(reason) => return Outcome::Stopped { reason, lower_bound: self.lower_bound },
+            }
+            // Attempts must grow geometrically, or their sum would dwarf the last one.
+            let cost = self.budget.states() - states_before;
+            if cost < 2 * previous_cost {
+                slack = slack.saturating_mul(2).saturating_add(1);
+            }
+            previous_cost = cost;
+        }
+        match self.max_moves {
+            Some(_) => Outcome::OverMaxMoves { lower_bound: self.lower_bound },
+            // A bound of `u32::MAX` is how a space says "never".
+            None => Outcome::Unsolvable,
+        }
+    }
+
+    /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
+    /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
+    fn attempt(&mut self, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
+        let mut store = Store::new(self.budget, true);
+        let mut frontiers = [Frontier::default(); 2];
+        for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
+            let mut tally = Tally::default();
+            match store.seed(&self.step(side, 0, None), states, &mut tally) {
+                Ok(()) => frontiers[side as usize].size = tally.added,
+                Err(Halt::Met(state)) => return Ok(Attempt::Found(vec![state])),
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
+        }
+        let two_way = !self.one_way && self.goals.first().is_some_and(|goal| has_predecessors(self.space, goal));
+        loop {
+            let [forward, backward] = frontiers;
+            let covered = forward.depth + backward.depth;
+            self.raise_bound(covered.saturating_add(1));
+            if deadline.is_some_and(|deadline| covered >= deadline) {
+                return Ok(Attempt::TooLong);
+            }
+            let side = if two_way && backward.size < forward.size { Side::Backward } else { Side::Forward };
+            let frontier = &mut frontiers[side as usize];
+            frontier.depth += 1;
+            let (layer, growth) = self.grow(&mut store, side, frontier.depth, deadline);
+            frontier.size = layer.added;
+            frontier.total.merge(layer);
+            match growth {
+                Ok(()) if frontier.size > 0 => {}
+                Ok(()) => {
+                    let Some(length) = frontier.total.shortest_pruned else { return Ok(Attempt::Exhausted) };
+                    self.raise_bound(length);
+                    return Ok(Attempt::TooLong);
+                }
+                Err(Halt::Met(state)) => {
+                    let retrace = Retrace { space: self.space, budget: self.budget, store: &store };
+                    return retrace.path(state, frontiers.map(|frontier| frontier.depth)).map(Attempt::Found);
+                }
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
+        }
+    }
+
+    pub fn count_layers(mut self) -> Census {
+        let mut store = Store::new(self.budget, false);
+        let mut layers = Vec::new();
+        let mut layer = Tally::default();
+        let mut growth = store.seed(&self.step(Side::Forward, 0, None), self.starts, &mut layer);
+        while growth.is_ok() && layer.added > 0 {
+            layers.push(layer.added);
+            let depth = layers.len() as u32;
+            self.raise_bound(depth);
+            if self.max_moves.is_some_and(|max_moves| depth > max_moves) {
+                break;
+            }
+            (layer, growth) = self.grow(&mut store, Side::Forward, depth, None);
+        }
+        let stopped = if let Err(Halt::Stopped(stop)) = growth { Some(stop) } else { None };
+        Census { layers, stopped }
+    }
+
+    fn grow(
+        &self,
+        store: &mut Store<S::State>,
+        side: Side,
+        depth: u32,
+        deadline: Option<u32>,
+    ) -> (Tally, Result<(), Halt<S::State>>) {
+        let mut tally = Tally::default();
+        let growth = store.grow(&self.step(side, depth, deadline), self.workers, &mut tally);
+        self.budget.count_states(tally.added);
+        (tally, growth)
+    }
+
+    fn step(&self, side: Side, depth: u32, deadline: Option<u32>) -> Step<'_, S> {
+        Step { space: self.space, budget: self.budget, side, depth, deadline, is_goal: self.is_goal }
+    }
+
+    fn raise_bound(&mut self, lower_bound: u32) {
+        self.lower_bound = self.lower_bound.max(lower_bound);
+        (self.report)(Progress { lower_bound: self.lower_bound, best: None, states: self.budget.states() });
+    }
+}

@@ -1,0 +1,73 @@
+//! What a search reports, while it runs and when it ends.
+
+use super::Stop;
+
+/// How a search for a shortest path ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Outcome<State> {
+    /// A shortest path: a start, the states between, and a goal.
+    Shortest(Vec<State>),
+    /// No path exists, of any length.
+    Unsolvable,
+    /// No path exists within [`Limits::max_moves`](super::Limits::max_moves).
+    OverMaxMoves {
+        /// No path has fewer moves than this.
+        lower_bound: u32,
+    },
+    /// A limit ended the search first.
+    Stopped {
+        /// The limit.
+        reason: Stop,
+        /// No path has fewer moves than this.
+        lower_bound: u32,
+    },
+}
+
+impl<State> Outcome<State> {
+    /// The shortest path, if one was found.
+    pub fn path(&self) -> Option<&[State]> {
+        match self {
+            Self::Shortest(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The number of moves in the shortest path, if one was found.
+    pub fn length(&self) -> Option<u32> {
+        self.path().map(|path| path.len().saturating_sub(1) as u32)
+    }
+
+    /// The same outcome with each state of the path converted, such as from a packed form.
+    pub fn map<Other>(self, convert: impl FnMut(State) -> Other) -> Outcome<Other> {
+        match self {
+            Self::Shortest(path) => Outcome::Shortest(path.into_iter().map(convert).collect()),
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::OverMaxMoves { lower_bound } => Outcome::OverMaxMoves { lower_bound },
+            Self::Stopped { reason, lower_bound } => Outcome::Stopped { reason, lower_bound },
+        }
+    }
+}
+
+/// The states of a space, counted by their distance from the starts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Census {
+    /// `layers[d]` states are exactly `d` moves away. Only whole layers are listed.
+    pub layers: Vec<u64>,
+    /// The limit that ended the count early, if any did.
+    pub stopped: Option<Stop>,
+}
+
+/// How far a running search has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// No path has fewer moves than this.
+    pub lower_bound: u32,
+    /// The length of the best plan so far, from solvers that improve a plan over time.
+    pub best: Option<u32>,
+    /// States visited.
+    pub states: u64,
+}

@@ -1,0 +1,84 @@
+//! Reads a path back out of the layers, which keep no parent pointers.
+
+use super::space::has_predecessors;
+use super::step::{Halt, Side, Step, Tally};
+use super::store::Store;
+use super::{Budget, Space, Stop};
+
+const BROKEN_SPACE: &str = "no path leads back through the layers: this `Space` breaks one of its promises \
+    (`REVERSIBLE`, `predecessors`, `ranking` or `canonical`), or its successors change between calls";
+
+pub(super) struct Retrace<'a, S: Space> {
+    pub space: &'a S,
+    pub budget: &'a Budget,
+    pub store: &'a Store<S::State>,
+}
+
+impl<S: Space> Retrace<'_, S> {
+    /// The path through `meeting`, which is `depths[side]` moves from each side's end.
+    pub fn path(&self, meeting: S::State, depths: [u32; 2]) -> Result<Vec<S::State>, Stop> {
+        let [forward, backward] = depths;
+        if !has_predecessors(self.space, &meeting) {
+            return self.replay(meeting, forward);
+        }
+        let mut path = Vec::with_capacity((forward + backward) as usize + 1);
+        path.push(meeting);
+        self.descend(&mut path, Side::Forward, forward)?;
+        path.reverse();
+        self.descend(&mut path, Side::Backward, backward)?;
+        Ok(path)
+    }
+
+    /// Extends `path`, whose last state is at `depth` on `side`, down to that side's end.
+    fn descend(&self, path: &mut Vec<S::State>, side: Side, depth: u32) -> Result<(), Stop> {
+        for depth in (0..depth).rev() {
+            let in_layer = |class: &S::State| self.store.holds(self.space, class, side, depth);
+            let next = self.neighbour(&path[path.len() - 1], side.other(), in_layer)?;
+            path.push(next.expect(BROKEN_SPACE));
+        }
+        Ok(())
+    }
+
+    /// Without predecessors, each layer is scanned for a parent. That gives a chain of canonical
+    /// states, which is then walked forward by real moves.
+    fn replay(&self, goal: S::State, depth: u32) -> Result<Vec<S::State>, Stop> {
+        let mut path = vec![goal];
+        for depth in (0..depth).rev() {
+            let child = &path[path.len() - 1];
+            let mut parent = None;
+            for candidate in self.store.listed_layer(Side::Forward, depth) {
+                if self.neighbour(candidate, Side::Forward, |class| class == child)?.is_some() {
+                    parent = Some(candidate.clone());
+                    break;
+                }
+            }
+            path.push(parent.expect(BROKEN_SPACE));
+        }
+        path.reverse();
+        for time in 1..path.len() {
+            let next = self.neighbour(&path[time - 1], Side::Forward, |class| *class == path[time])?;
+            path[time] = next.expect(BROKEN_SPACE);
+        }
+        Ok(path)
+    }
+
+    /// The first neighbour of `state`, in the direction that `side` grows, whose canonical state
+    /// is `wanted`.
+    fn neighbour(
+        &self,
+        state: &S::State,
+        side: Side,
+        wanted: impl Fn(&S::State) -> bool,
+    ) -> Result<Option<S::State>, Stop> {
+        let step = Step { space: self.space, budget: self.budget, side, depth: 0, deadline: None, is_goal: None };
+        self.budget.check()?;
+        let search = step.neighbours(state, &mut self.budget.meter(), &mut Tally::default(), |neighbour, _| {
+            if wanted(&self.space.canonical(neighbour.clone())) { Err(Halt::Met(neighbour)) } else { Ok(()) }
+        });
+        match search {
+            Ok(()) => Ok(None),
+            Err(Halt::Met(neighbour)) => Ok(Some(neighbour)),
+            Err(Halt::Stopped(stop)) => Err(stop),
+        }
+    }
+}

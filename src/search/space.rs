@@ -1,0 +1,157 @@
+//! The traits that describe a state space.
+
+use std::hash::Hash;
+
+/// A set of states and the moves between them. Every move costs one.
+///
+/// Only [`successors`](Self::successors) is required. The other items are promises that the
+/// search relies on: a false one can make the answer wrong.
+pub trait Space {
+    /// One position of the puzzle. Small `Copy` states are fastest.
+    type State: Clone + Eq + Hash;
+
+    /// Promises that one move undoes any move, so that a state's successors are also its
+    /// predecessors.
+    const REVERSIBLE: bool = false;
+
+    /// Pushes every state that is one move from `state`. Repeats are harmless.
+    fn successors(&self, state: &Self::State, next: &mut impl Sink<Self::State>);
+
+    /// Pushes every state from which one move leads to `state`. Write this when moves are not
+    /// reversible, so that the search can still start from both ends.
+    fn predecessors(&self, state: &Self::State, previous: &mut impl Sink<Self::State>) {
+        if Self::REVERSIBLE {
+            self.successors(state, previous);
+        } else {
+            previous.note_unknown();
+        }
+    }
+
+    /// Numbers the states, so that a large search needs four bits for each number and no hash
+    /// table. Paths can be read back from those bits only where moves are reversible; elsewhere
+    /// the ranking serves [`Search::count_layers`](super::Search::count_layers) alone.
+    fn ranking(&self) -> Option<&impl Ranking<Self::State>> {
+        None::<&Unranked>
+    }
+
+    /// Promises that no goal is fewer than this many moves from `state`.
+    fn moves_to_goal(&self, _state: &Self::State) -> u32 {
+        0
+    }
+
+    /// Promises that `state` is no fewer than this many moves from every start.
+    fn moves_from_start(&self, _state: &Self::State) -> u32 {
+        0
+    }
+
+    /// Maps a state and all its symmetric images to the same one of them. Each symmetry must map
+    /// moves to moves, starts to starts and goals to goals. Paths are still made of real moves.
+    fn canonical(&self, state: Self::State) -> Self::State {
+        state
+    }
+
+    /// The heap memory that `state` owns, so that the memory limit can count it.
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
+}
+
+/// A numbering of states from zero. See [`Space::ranking`].
+pub trait Ranking<State> {
+    /// One more than the highest rank. Unused ranks cost only memory.
+    fn count(&self) -> u64;
+
+    /// A number below [`count`](Self::count) that no other state has.
+    fn rank(&self, state: &State) -> u64;
+
+    /// The state that has `rank`. It is called only with results of [`rank`](Self::rank).
+    fn unrank(&self, rank: u64) -> State;
+}
+
+/// The type of the ranking that most spaces do not have.
+enum Unranked {}
+
+impl<State> Ranking<State> for Unranked {
+    fn count(&self) -> u64 {
+        match *self {}
+    }
+
+    fn rank(&self, _: &State) -> u64 {
+        match *self {}
+    }
+
+    fn unrank(&self, _: u64) -> State {
+        match *self {}
+    }
+}
+
+/// Receives the neighbours of a state. A `Vec` is a sink too, for testing a space.
+pub trait Sink<State>: sealed::Sealed {
+    /// Hands over one neighbour.
+    fn push(&mut self, state: State);
+
+    /// Whether the search wants no more neighbours. A space in which one state can have millions
+    /// should ask often and then return, since limits are checked only here and between states.
+    fn is_stopped(&mut self) -> bool;
+
+    /// How many moves a path may still take beyond the neighbour, if the search has a bound.
+    /// A space may skip the neighbours whose lower bound to the far end is more than that; the
+    /// bound must depend on the neighbour alone. Once a space has asked, running out of states
+    /// proves only that no path lies within the search's bound.
+    fn moves_left(&mut self) -> Option<u32>;
+}
+
+pub(super) mod sealed {
+    pub trait Sealed {
+        /// Called by the default `Space::predecessors`, which is how the search learns that a
+        /// space has none.
+        fn note_unknown(&mut self) {}
+    }
+}
+
+impl<State> sealed::Sealed for Vec<State> {}
+
+impl<State> Sink<State> for Vec<State> {
+    fn push(&mut self, state: State) {
+        Vec::push(self, state);
+    }
+
+    fn is_stopped(&mut self) -> bool {
+        false
+    }
+
+    fn moves_left(&mut self) -> Option<u32> {
+        None
+    }
+}
+
+/// Whether `space` can list predecessors, found by asking for those of `state`.
+pub(super) fn has_predecessors<S: Space>(space: &S, state: &S::State) -> bool {
+    struct Probe {
+        known: bool,
+    }
+
+    impl sealed::Sealed for Probe {
+        fn note_unknown(&mut self) {
+            self.known = false;
+        }
+    }
+
+    impl<State> Sink<State> for Probe {
+        fn push(&mut self, _: State) {}
+
+        fn is_stopped(&mut self) -> bool {
+            true
+        }
+
+        fn moves_left(&mut self) -> Option<u32> {
+            None
+        }
+    }
+
+    S::REVERSIBLE || {
+        let mut probe = Probe { known: true };
+        space.predecessors(state, &mut probe);
+        probe.known
+    }
+}

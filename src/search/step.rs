@@ -1,0 +1,159 @@
+//! One step of a search: what every store needs in order to grow one side by one layer.
+
+use std::ops::ControlFlow;
+
+use super::space::sealed::Sealed;
+use super::{Budget, Meter, Sink, Space, Stop};
+
+/// Work charged for expanding a state, apart from what the space reports through its sink.
+const EXPANSION_WORK: u64 = 32;
+
+/// The end from which a half of the search grows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Side {
+    Forward,
+    Backward,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        match self {
+            Self::Forward => Self::Backward,
+            Self::Backward => Self::Forward,
+        }
+    }
+}
+
+/// A test for goals that cannot be listed.
+pub(super) type GoalTest<'a, State> = &'a (dyn Fn(&State) -> bool + Sync);
+
+/// The making of one layer.
+pub(super) struct Step<'a, S: Space> {
+    pub space: &'a S,
+    pub budget: &'a Budget,
+    pub side: Side,
+    /// The depth of the new layer.
+    pub depth: u32,
+    /// The longest path wanted; at least `depth`.
+    pub deadline: Option<u32>,
+    pub is_goal: Option<GoalTest<'a, S::State>>,
+}
+
+/// Why a layer was left unfinished.
+pub(super) enum Halt<State> {
+    /// This state is a goal, or lies on the other side's frontier.
+    Met(State),
+    Stopped(Stop),
+}
+
+impl<State> From<Stop> for Halt<State> {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// What a step has added and what it has left out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub added: u64,
+    /// No path through a state that was left out is shorter than this.
+    pub shortest_pruned: Option<u32>,
+}
+
+impl Tally {
+    pub fn prune(&mut self, length: u32) {
+        self.shortest_pruned = Some(self.shortest_pruned.map_or(length, |least| least.min(length)));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.added += other.added;
+        if let Some(length) = other.shortest_pruned {
+            self.prune(length);
+        }
+    }
+}
+
+impl<S: Space> Step<'_, S> {
+    /// Hands each neighbour of `state`, as it is, to `accept` until that or the budget says stop.
+    #[inline(always)]
+    pub fn neighbours<E: From<Stop>>(
+        &self,
+        state: &S::State,
+        meter: &mut Meter<'_>,
+        tally: &mut Tally,
+        mut accept: impl FnMut(S::State, &mut Tally) -> Result<(), E>,
+    ) -> Result<(), E> {
+        meter.spend(EXPANSION_WORK)?;
+        let mut sink = Relay {
+            accept: |neighbour| accept(neighbour, tally),
+            meter,
+            flow: ControlFlow::Continue(()),
+            moves_left: self.deadline.map(|deadline| deadline - self.depth),
+            told_bound: false,
+        };
+        if self.side == Side::Forward {
+            self.space.successors(state, &mut sink);
+        } else {
+            self.space.predecessors(state, &mut sink);
+        }
+        let Relay { flow, told_bound, .. } = sink;
+        if let (true, Some(deadline)) = (told_bound, self.deadline) {
+            tally.prune(deadline.saturating_add(1));
+        }
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    /// Decides whether a state that neither side has seen joins the layer.
+    #[inline(always)]
+    pub fn admits(&self, state: &S::State, tally: &mut Tally) -> Result<bool, Halt<S::State>> {
+        if self.is_goal.is_some_and(|is_goal| is_goal(state)) {
+            return Err(Halt::Met(state.clone()));
+        }
+        let Some(deadline) = self.deadline else { return Ok(true) };
+        let length = self.depth.saturating_add(match self.side {
+            Side::Forward => self.space.moves_to_goal(state),
+            Side::Backward => self.space.moves_from_start(state),
+        });
+        if length > deadline {
+            tally.prune(length);
+        }
+        Ok(length <= deadline)
+    }
+}
+
+/// The sink that spaces see during a search.
+struct Relay<'a, 'b, F, E> {
+    accept: F,
+    meter: &'a mut Meter<'b>,
+    flow: ControlFlow<E>,
+    moves_left: Option<u32>,
+    told_bound: bool,
+}
+
+impl<F, E> Sealed for Relay<'_, '_, F, E> {}
+
+impl<State, F: FnMut(State) -> Result<(), E>, E: From<Stop>> Sink<State> for Relay<'_, '_, F, E> {
+    #[inline(always)]
+    fn push(&mut self, state: State) {
+        if self.flow.is_continue()
+            && let Err(halt) = (self.accept)(state)
+        {
+            self.flow = ControlFlow::Break(halt);
+        }
+    }
+
+    #[inline(always)]
+    fn is_stopped(&mut self) -> bool {
+        if self.flow.is_continue()
+            && let Err(stop) = self.meter.spend(4)
+        {
+            self.flow = ControlFlow::Break(stop.into());
+        }
+        self.flow.is_break()
+    }
+
+    fn moves_left(&mut self) -> Option<u32> {
+        self.told_bound = true;
+        self.moves_left
+    }
+}

@@ -1,0 +1,174 @@
+//! The store for states that have ranks: four bits a rank, visited or not, for both sides together.
+//!
+//! A rank's four bits are zero until it is visited. Then they hold its depth modulo 3 (as 1 to 3),
+//! its side, and whether it still waits to be expanded. Neighbours differ in depth by at most one
+//! where moves are reversible, so that is enough to walk back. The frontier is not listed: it is
+//! found again by scanning the blocks that are flagged as holding part of it. Scanning in rank order
+//! also keeps successive lookups close together.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use super::Workers;
+use crate::bits::ones;
+use crate::search::step::{Halt, Side, Step, Tally};
+use crate::search::{Budget, Lease, Meter, Ranking, Space, Stop};
+
+const BACKWARD: u64 = 0b0100;
+const WAITING: u64 = 0b1000;
+const MARK_MASK: u64 = 0b1111;
+const LOW_BIT_OF_EACH_MARK: u64 = u64::MAX / MARK_MASK;
+const RANKS_PER_WORD: u64 = 16;
+/// A block is one cache line of marks.
+const WORDS_PER_BLOCK: usize = 8;
+/// Words of block flags that a worker takes at a time.
+const FLAG_WORDS_PER_TURN: usize = 8;
+
+fn mark(side: Side, depth: u32) -> u64 {
+    u64::from(depth % 3 + 1) | if side == Side::Backward { BACKWARD } else { 0 }
+}
+
+fn locate(rank: u64) -> (usize, u64) {
+    ((rank / RANKS_PER_WORD) as usize, rank % RANKS_PER_WORD * 4)
+}
+
+pub(in crate::search) struct Dense {
+    marks: Vec<AtomicU64>,
+    /// For each side, one bit for each block that holds part of its frontier.
+    frontier_flags: [Vec<AtomicU64>; 2],
+    /// The same for the layer being made; all clear between layers.
+    next_flags: Vec<AtomicU64>,
+    frontier_sizes: [u64; 2],
+    _lease: Lease,
+}
+
+impl Dense {
+    pub fn new(ranks: u64, budget: &Budget) -> Result<Self, Stop> {
+        let words = usize::try_from(ranks.div_ceil(RANKS_PER_WORD)).or(Err(Stop::Memory))?;
+        let blocks = words.div_ceil(WORDS_PER_BLOCK);
+        let mut lease = budget.empty_lease();
+        let marks = lease.zeroed(blocks * WORDS_PER_BLOCK)?;
+        let mut flags = || lease.zeroed(blocks.div_ceil(64));
+        let (frontier_flags, next_flags) = ([flags()?, flags()?], flags()?);
+        Ok(Self { marks, frontier_flags, next_flags, frontier_sizes: [0; 2], _lease: lease })
+    }
+
+    /// Takes over a state from another store.
+    pub fn adopt(&mut self, rank: u64, side: Side, depth: u32, in_frontier: bool) {
+        let (word, shift) = locate(rank);
+        *self.marks[word].get_mut() |= (mark(side, depth) | if in_frontier { WAITING } else { 0 }) << shift;
+        if in_frontier {
+            flag_block(&self.frontier_flags[side as usize], word);
+            self.frontier_sizes[side as usize] += 1;
+        }
+    }
+
+    pub fn holds(&self, rank: u64, side: Side, depth: u32) -> bool {
+        let (word, shift) = locate(rank);
+        self.marks[word].load(Relaxed) >> shift & MARK_MASK & !WAITING == mark(side, depth)
+    }
+
+    pub fn grow<S: Space>(
+        &mut self,
+        step: &Step<'_, S>,
+        workers: &Workers<S>,
+        tally: &mut Tally,
+    ) -> Result<(), Halt<S::State>> {
+        let side = step.side as usize;
+        let mut tallies = vec![Tally::default(); workers.threads_for(self.frontier_sizes[side])];
+        let growth = workers.scan(&Scan { dense: self, step, next_flag_word: AtomicUsize::new(0) }, &mut tallies);
+        tallies.into_iter().for_each(|part| tally.merge(part));
+        std::mem::swap(&mut self.frontier_flags[side], &mut self.next_flags);
+        self.frontier_sizes[side] = tally.added;
+        growth
+    }
+}
+
+fn flag_block(flags: &[AtomicU64], word: usize) {
+    let block = word / WORDS_PER_BLOCK;
+    let (flags, bit) = (&flags[block / 64], 1 << (block % 64));
+    if flags.load(Relaxed) & bit == 0 {
+        flags.fetch_or(bit, Relaxed);
+    }
+}
+
+/// One pass over a frontier, shared by the workers. Two that race to mark a rank write the same
+/// bits, so the order does not matter.
+pub(super) struct Scan<'a, S: Space> {
+    dense: &'a Dense,
+    step: &'a Step<'a, S>,
+    next_flag_word: AtomicUsize,
+}
+
+impl<S: Space> Scan<'_, S> {
+    /// Takes turns at the frontier until it is done or any worker halts.
+    pub fn work(&self, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        let flags = &self.dense.frontier_flags[self.step.side as usize];
+        let mut meter = self.step.budget.meter();
+        // Counted here, since the workers' tallies share a cache line.
+        let mut own_tally = Tally::default();
+        let mut growth = Ok(());
+        while growth.is_ok() {
+            let first = self.next_flag_word.fetch_add(FLAG_WORDS_PER_TURN, Relaxed);
+            if first >= flags.len() {
+                break;
+            }
+            growth = (first..flags.len().min(first + FLAG_WORDS_PER_TURN)).try_for_each(|index| {
+                let flagged = flags[index].load(Relaxed);
+                flags[index].store(0, Relaxed);
+                ones(flagged).try_for_each(|bit| self.expand_block(index * 64 + bit, &mut meter, &mut own_tally))
+            });
+        }
+        self.next_flag_word.store(flags.len(), Relaxed);
+        *tally = own_tally;
+        growth
+    }
+
+    fn expand_block(&self, block: usize, meter: &mut Meter<'_>, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        let step = self.step;
+        let Some(ranking) = step.space.ranking() else { return Ok(()) };
+        let marks = &self.dense.marks[..];
+        let wanted = (mark(step.side, step.depth - 1) | WAITING) * LOW_BIT_OF_EACH_MARK;
+        let own_side = mark(step.side, 0) & BACKWARD;
+        for word in block * WORDS_PER_BLOCK..(block + 1) * WORDS_PER_BLOCK {
+            let differences = marks[word].load(Relaxed) ^ wanted;
+            let differences = differences | differences >> 2;
+            let frontier = !(differences | differences >> 1) & LOW_BIT_OF_EACH_MARK;
+            if frontier == 0 {
+                continue;
+            }
+            marks[word].fetch_and(!(frontier * WAITING), Relaxed);
+            for shift in ones(frontier) {
+                let state = ranking.unrank(word as u64 * RANKS_PER_WORD + shift as u64 / 4);
+                step.neighbours(
+                    &state,
+                    meter,
+                    tally,
+                    #[inline(always)]
+                    |neighbour, tally| {
+                        let neighbour = step.space.canonical(neighbour);
+                        let rank = ranking.rank(&neighbour);
+                        let (word, shift) = locate(rank);
+                        match marks[word].load(Relaxed) >> shift & MARK_MASK {
+                            0 => self.visit(&neighbour, rank, tally),
+                            mark if mark & BACKWARD == own_side => Ok(()),
+                            _ => Err(Halt::Met(neighbour)),
+                        }
+                    },
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn visit(&self, state: &S::State, rank: u64, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        if self.step.admits(state, tally)? {
+            let (word, shift) = locate(rank);
+            let mark = mark(self.step.side, self.step.depth) | WAITING;
+            let before = self.dense.marks[word].fetch_or(mark << shift, Relaxed);
+            tally.added += u64::from(before >> shift & MARK_MASK == 0);
+            flag_block(&self.dense.next_flags, word);
+        }
+        Ok(())
+    }
+}
