@@ -8,8 +8,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u32x8};
 
-use crate::board::Cell;
 use crate::board::simd::Level;
+use crate::board::{Cell, Grid};
 use crate::model::{Directions, Effort, Finding, JumpPuzzle, Options, Plan, Proof};
 use crate::search::Budget;
 
@@ -70,10 +70,39 @@ pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget, lev
     if !fits {
         return None;
     }
-    let mut descent = Descent::new(puzzle);
-    let finding = dispatch!(level, simd => descent.deepen(simd, puzzle, options));
+    // Scattered pieces have few jumps, so from their end the bound cuts sooner.
+    let backward = scatter(puzzle.goals()) > scatter(puzzle.starts());
+    let (from, to) = if backward { (puzzle.goals(), puzzle.starts()) } else { (puzzle.starts(), puzzle.goals()) };
+    let mut descent = Descent::new(grid, from, to);
+    let bound = dispatch!(level, simd => descent.deepen(simd, options));
     budget.count_states(descent.expansions.into());
-    finding
+    let mut trail = descent.trail;
+    if !backward {
+        trail.reverse();
+    }
+    Some(Finding { plan: plan_of(puzzle.starts(), &trail), ..Finding::bound(Some(bound?), Proof::Search) })
+}
+
+fn scatter(cells: &[Cell]) -> u32 {
+    let from_earlier = |(index, &cell): (usize, &Cell)| -> u32 {
+        cells[..index].iter().map(|&other| cell.manhattan(other).min(5)).sum()
+    };
+    cells.iter().enumerate().map(from_earlier).sum()
+}
+
+/// `trail` is empty, or begins with the pieces on `starts` in some order.
+fn plan_of(starts: &[Cell], trail: &[[Square; PIECES]]) -> Option<Plan> {
+    let first = trail.first()?;
+    let mut order = [0; PIECES];
+    for (slot, &start) in order.iter_mut().zip(starts) {
+        *slot = first.iter().position(|&square| square == square_of(start))?;
+    }
+    let cell = |square: Square| Cell::new(u16::from(square) % SIDE, u16::from(square) / SIDE);
+    Some(Plan::new(trail.iter().map(|squares| order[..starts.len()].iter().map(move |&slot| cell(squares[slot])))))
+}
+
+fn square_of(cell: Cell) -> Square {
+    (cell.y * SIDE + cell.x) as Square
 }
 
 #[inline(always)]
@@ -94,12 +123,12 @@ struct Descent {
 }
 
 impl Descent {
-    fn new(puzzle: &JumpPuzzle) -> Self {
+    fn new(grid: &Grid, starts: &[Cell], goals: &[Cell]) -> Self {
         // A missing piece is outside, and its goal costs nothing from there and too much from elsewhere.
         const TOO_MUCH: u32 = MAX_DEPTH + 1;
         let (mut by_column, mut by_row, mut outside) = ([0; 8], [0; 8], 0);
         for (piece, shift) in (0..PIECES).zip((0..).step_by(8)) {
-            let goal = puzzle.goals().get(piece);
+            let goal = goals.get(piece);
             for line in 0..SIDE {
                 let moves = |goal_line: u16| u32::from(goal_line.abs_diff(line).div_ceil(2));
                 by_column[usize::from(line)] |= goal.map_or(TOO_MUCH, |goal| moves(goal.x)) << shift;
@@ -111,21 +140,19 @@ impl Descent {
         for (row, row_cost) in costs.chunks_exact_mut(8).zip(by_row) {
             row.iter_mut().zip(by_column).for_each(|(cost, column_cost)| *cost = row_cost + column_cost);
         }
-        let (grid, starts) = (puzzle.grid(), puzzle.starts());
         Self {
             free: (0..grid.height()).fold(0, |free, y| free | grid.row(y).first().unwrap_or(&0) << (SIDE * y)),
             costs,
-            squares: std::array::from_fn(|piece| {
-                starts.get(piece).map_or(OUTSIDE, |cell| (cell.y * SIDE + cell.x) as Square)
-            }),
+            squares: std::array::from_fn(|piece| starts.get(piece).map_or(OUTSIDE, |&cell| square_of(cell))),
             trail: Vec::new(),
             searched: [(0, 0); 1 << TABLE_BITS],
             expansions: 0,
         }
     }
 
+    /// The lower bound proved, with any plan in `trail`. `None` if the search gave up.
     #[inline(always)]
-    fn deepen<S: Simd>(&mut self, simd: S, puzzle: &JumpPuzzle, options: &Options) -> Option<Finding> {
+    fn deepen<S: Simd>(&mut self, simd: S, options: &Options) -> Option<u32> {
         let mut sums = u8x32::splat(simd, 0);
         for piece in 0..PIECES {
             sums += self.cost(simd, piece, self.squares[piece]);
@@ -134,25 +161,22 @@ impl Descent {
         let max_moves = options.limits.max_moves;
         let mut bound = u32::from(sums.reduce_min());
         while max_moves.is_none_or(|max_moves| bound <= max_moves) {
-            // Where any plan will do, the shorter limits need not be refuted.
-            let limit =
-                max_moves.filter(|&moves| options.effort == Effort::AnyPlan && moves <= bound + 2).unwrap_or(bound);
+            // Where any plan will do, the limit just below the last need not be refuted.
+            let skips = options.effort == Effort::AnyPlan && max_moves == Some(bound + 1);
+            let limit = bound + u32::from(skips);
             if limit > MAX_DEPTH {
                 return None;
             }
             if bound == 0 || self.descend(simd, occupied, sums, limit as u8) {
                 self.trail.push(self.squares);
-                let cell = |&square: &Square| Cell::new(u16::from(square) % SIDE, u16::from(square) / SIDE);
-                let plan =
-                    Plan::new(self.trail.iter().rev().map(|squares| squares[..puzzle.starts().len()].iter().map(cell)));
-                return Some(Finding { plan: Some(plan), ..Finding::bound(Some(bound), Proof::Search) });
+                break;
             }
             if self.expansions > MAX_EXPANSIONS {
                 return None;
             }
             bound = limit + 1;
         }
-        Some(Finding::bound(Some(bound), Proof::Search))
+        Some(bound)
     }
 
     /// What `piece` on `square` adds to the sum of each assignment.

@@ -80,9 +80,8 @@ impl<const WORDS: usize, const PLANES: usize> Space for Jumps<WORDS, PLANES> {
     fn successors(&self, position: &Self::State, next: &mut impl Sink<Self::State>) {
         let occupied = position.occupied();
         for from in occupied {
-            for to in self.layout.destinations(from, occupied ^ CellSet::single(from)) {
-                next.push(position.after_move(from, to));
-            }
+            let destinations = self.layout.destinations(from, occupied ^ CellSet::single(from));
+            next.push_all(destinations.map(|to| position.after_move(from, to)));
         }
     }
 }

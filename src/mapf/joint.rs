@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 
-use super::packing::Packed;
+use smallvec::SmallVec;
+
+use super::packing::{Packed, append_digit};
 use crate::board::{Graph, Node};
 use crate::model::{Algorithm, Finding, MapfPuzzle, Options, Plan};
 use crate::search::{Budget, Outcome, Ranking, Search, Sink, Space};
@@ -48,12 +50,8 @@ pub(super) fn search(
     options: &Options,
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
-    let positions = (graph.len() as u128).checked_pow(starts.len() as u32);
-    let search = match positions.map(u64::try_from) {
-        Some(Ok(_)) => search_packed::<u64, _>,
-        Some(Err(_)) => search_packed::<u128, _>,
-        None => search_packed::<Box<[Node]>, _>,
-    };
+    let fits_a_number = (graph.len() as u64).checked_pow(starts.len() as u32).is_some();
+    let search = if fits_a_number { search_packed::<u64, _> } else { search_packed::<Box<[Node]>, _> };
     search(graph, starts, goals, reach, options, budget)
 }
 
@@ -75,8 +73,8 @@ fn search_packed<P: Packed, R: Reach>(
         search = search.one_way();
     }
     search.shortest([P::pack(starts, base)], [P::pack(goals, base)]).map(|state| {
-        let mut nodes = vec![0; pieces];
-        state.unpack(base, &mut nodes);
+        let mut nodes: Vec<Node> = state.unpack_backward(base).take(pieces).collect();
+        nodes.reverse();
         nodes
     })
 }
@@ -89,49 +87,120 @@ struct Joint<'a, P, R> {
     state: PhantomData<P>,
 }
 
-impl<P: Packed, R: Reach> Joint<'_, P, R> {
+/// One piece's part in the step that is being put together.
+#[derive(Clone, Copy, Default)]
+struct Choice<'a> {
+    from: Node,
+    to: Node,
+    untried: &'a [Node],
+    earlier: Chosen,
+}
+
+/// Where the pieces that have chosen will go.
+#[derive(Clone, Copy, Default)]
+struct Chosen {
+    digits: u64,
+    /// Their filter bits, which rule out most clashes at a glance.
+    filter: u64,
+}
+
+#[inline(always)]
+fn filter_bit(node: Node) -> u64 {
+    1 << (node % 64)
+}
+
+/// The rules for the steps from one state.
+struct Rules<'a, R> {
+    reach: &'a R,
+    backward: bool,
+    moves_left: u32,
+    base: u32,
+}
+
+impl<R: Reach> Rules<'_, R> {
+    /// Sends `piece` to `to`, unless an earlier piece goes there or would exchange with it.
+    #[inline(always)]
+    fn choose(&self, choices: &mut [Choice], piece: usize, to: Node, earlier: Chosen) -> Option<Chosen> {
+        let from = choices[piece].from;
+        let clashes = earlier.filter & (filter_bit(to) | filter_bit(from)) != 0
+            && choices[..piece].iter().any(|other| other.to == to || (other.to == from && other.from == to));
+        choices[piece].to = to;
+        let chosen =
+            Chosen { digits: append_digit(earlier.digits, to, self.base), filter: earlier.filter | filter_bit(to) };
+        (!clashes && self.reach.allows(self.backward, piece, to, self.moves_left)).then_some(chosen)
+    }
+
+    /// Plain loops for the last three pieces, which is where nearly all the time goes.
+    #[inline(always)]
+    fn finish_three<P: Packed>(&self, choices: &mut [Choice], first: usize, earlier: Chosen, next: &mut impl Sink<P>) {
+        let [firsts, seconds, thirds] = [0, 1, 2].map(|later| choices[first + later].untried);
+        let near_third = thirds.iter().fold(0, |filter, &node| filter | filter_bit(node));
+        for &to in firsts {
+            let Some(earlier) = self.choose(choices, first, to, earlier) else { continue };
+            for &to in seconds {
+                let Some(earlier) = self.choose(choices, first + 1, to, earlier) else { continue };
+                let before_third = || choices[..first + 2].iter().map(|choice| choice.to);
+                if !R::PRUNES && earlier.filter & near_third == 0 {
+                    next.push_all(
+                        thirds
+                            .iter()
+                            .map(|&to| P::new(append_digit(earlier.digits, to, self.base), before_third().chain([to]))),
+                    );
+                    continue;
+                }
+                for &to in thirds {
+                    let Some(all) = self.choose(choices, first + 2, to, earlier) else { continue };
+                    next.push(P::new(all.digits, choices.iter().map(|choice| choice.to)));
+                }
+            }
+        }
+    }
+}
+
+impl<'a, P: Packed, R: Reach> Joint<'a, P, R> {
     /// Pushes every legal choice of one move for each piece, counting through them like an odometer.
     #[inline(always)]
     fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
-        let Some(last) = self.pieces.checked_sub(1) else { return };
-        let base = self.graph.len() as u32;
         let moves_left = if R::PRUNES { next.moves_left().unwrap_or(u32::MAX) } else { u32::MAX };
-        let (mut on_stack, mut on_heap) = ([0; 3 * FEW_PIECES], Vec::new());
-        if self.pieces > FEW_PIECES {
-            on_heap.resize(3 * self.pieces, 0);
+        let rules = Rules { reach: self.reach, backward, moves_left, base: self.graph.len() as u32 };
+        let begin = |choices: &mut [Choice<'a>]| {
+            for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(rules.base)) {
+                (choice.from, choice.untried) = (from, self.graph.moves(from));
+            }
+        };
+        if self.pieces == 3 {
+            // The contest's size, with every index a constant.
+            let mut choices = [Choice::default(); 3];
+            begin(&mut choices);
+            return rules.finish_three(&mut choices, 0, Chosen::default(), next);
         }
-        let scratch = if on_heap.is_empty() { &mut on_stack[..] } else { &mut on_heap[..] };
-        let (from, scratch) = scratch.split_at_mut(self.pieces);
-        let (to, tried) = scratch.split_at_mut(self.pieces);
-        state.unpack(base, from);
+        let mut choices = SmallVec::<[Choice; FEW_PIECES]>::from_elem(Choice::default(), self.pieces);
+        begin(&mut choices);
+        self.count_through(&rules, &mut choices, next);
+    }
 
-        // Pieces before `piece` have chosen; `tried[piece]` of its own moves are used up.
+    fn count_through(&self, rules: &Rules<'_, R>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
         let mut piece = 0;
-        loop {
-            let (here, chosen) = (from[piece], &to[..piece]);
-            // If an earlier piece comes here, this one may not go where that one came from.
-            let exchange = chosen.iter().position(|&node| node == here).map(|other| from[other]);
-            let is_legal = |&node: &Node| {
-                Some(node) != exchange
-                    && chosen.iter().all(|&taken| taken != node)
-                    && self.reach.allows(backward, piece, node, moves_left)
-            };
-            let untried = &self.graph.moves(here)[tried[piece] as usize..];
-            if piece == last {
-                let others = P::pack(chosen, base);
-                untried.iter().filter(|node| is_legal(node)).for_each(|&node| next.push(others.with(node, base)));
-            } else if let Some(index) = untried.iter().position(is_legal) {
-                to[piece] = untried[index];
-                tried[piece] += index as u32 + 1;
-                piece += 1;
+        while let Some(choice) = choices.get_mut(piece) {
+            let earlier = choice.earlier;
+            let Some(&to) = choice.untried.split_off_first() else {
+                // Asked on every way back, since dead ends can go on for ever without a push.
+                if piece == 0 || next.is_stopped() {
+                    return;
+                }
+                choice.untried = self.graph.moves(choice.from);
+                piece -= 1;
                 continue;
+            };
+            match (rules.choose(choices, piece, to, earlier), self.pieces - piece - 1) {
+                (None, _) => {}
+                (Some(all), 0) => next.push(P::new(all.digits, choices.iter().map(|choice| choice.to))),
+                (Some(chosen), 3) => rules.finish_three(choices, piece + 1, chosen, next),
+                (Some(chosen), _) => {
+                    piece += 1;
+                    choices[piece].earlier = chosen;
+                }
             }
-            // Asked on every way back, since dead ends can go on for ever without a push.
-            if piece == 0 || next.is_stopped() {
-                return;
-            }
-            tried[piece] = 0;
-            piece -= 1;
         }
     }
 }
@@ -159,16 +228,17 @@ impl<P: Packed, R: Reach> Space for Joint<'_, P, R> {
     }
 }
 
+/// A position that is packed as a number is its own rank.
 impl<P: Packed, R> Ranking<P> for Joint<'_, P, R> {
     fn count(&self) -> u64 {
         self.ranks.unwrap_or(0)
     }
 
     fn rank(&self, state: &P) -> u64 {
-        state.rank()
+        state.number().unwrap_or(0)
     }
 
     fn unrank(&self, rank: u64) -> P {
-        P::from_rank(rank)
+        P::new(rank, std::iter::empty())
     }
 }

@@ -4,94 +4,71 @@ use std::hash::Hash;
 
 use crate::board::Node;
 
+/// Reads nodes as the digits of a number in base `base`. Past 64 bits the number is meaningless.
+#[inline(always)]
+pub(super) fn append_digit(number: u64, node: Node, base: u32) -> u64 {
+    number.wrapping_mul(base.into()).wrapping_add(node.into())
+}
+
 /// A list of nodes, each below `base`.
 pub(super) trait Packed: Clone + Eq + Hash + Send + Sync {
-    /// The empty list.
-    fn empty() -> Self;
+    /// Packs the list given both ways: as a number, and as its nodes.
+    fn new(number: u64, nodes: impl Iterator<Item = Node>) -> Self;
 
-    /// This list with `node` at its end.
-    fn with(&self, node: Node, base: u32) -> Self;
+    /// Hands out the nodes, from the last to the first.
+    fn unpack_backward(&self, base: u32) -> impl Iterator<Item = Node>;
 
-    /// Writes the list out; `nodes` has its length.
-    fn unpack(&self, base: u32, nodes: &mut [Node]);
+    /// The list as a number, if it is packed as one.
+    fn number(&self) -> Option<u64>;
 
-    /// The list as a number in base `base`, which is meaningful where that fits 64 bits.
-    fn rank(&self) -> u64;
+    fn heap_bytes(&self) -> usize;
 
-    fn from_rank(rank: u64) -> Self;
+    fn pack(nodes: &[Node], base: u32) -> Self {
+        Self::new(nodes.iter().fold(0, |number, &node| append_digit(number, node, base)), nodes.iter().copied())
+    }
+}
+
+impl Packed for u64 {
+    #[inline(always)]
+    fn new(number: u64, _: impl Iterator<Item = Node>) -> Self {
+        number
+    }
+
+    #[inline(always)]
+    fn unpack_backward(&self, base: u32) -> impl Iterator<Item = Node> {
+        let (mut rest, base) = (*self, u64::from(base));
+        std::iter::repeat_with(move || {
+            let digit = rest % base;
+            rest /= base;
+            digit as Node
+        })
+    }
+
+    #[inline(always)]
+    fn number(&self) -> Option<u64> {
+        Some(*self)
+    }
 
     fn heap_bytes(&self) -> usize {
         0
     }
-
-    fn pack(nodes: &[Node], base: u32) -> Self {
-        nodes.iter().fold(Self::empty(), |packed, &node| packed.with(node, base))
-    }
 }
 
-/// A number whose digits are the nodes.
-macro_rules! packed_as_digits {
-    ($($number:ty),*) => {$(
-        impl Packed for $number {
-            fn empty() -> Self {
-                0
-            }
-
-            #[inline(always)]
-            fn with(&self, node: Node, base: u32) -> Self {
-                self * Self::from(base) + Self::from(node)
-            }
-
-            #[inline(always)]
-            fn unpack(&self, base: u32, nodes: &mut [Node]) {
-                let mut rest = *self;
-                for node in nodes.iter_mut().rev() {
-                    *node = (rest % Self::from(base)) as Node;
-                    rest /= Self::from(base);
-                }
-            }
-
-            fn rank(&self) -> u64 {
-                *self as u64
-            }
-
-            fn from_rank(rank: u64) -> Self {
-                rank.into()
-            }
-        }
-    )*};
-}
-
-packed_as_digits!(u64, u128);
-
-/// Too wide for any number, and so never ranked.
 impl Packed for Box<[Node]> {
-    fn empty() -> Self {
-        Self::default()
+    fn new(_: u64, nodes: impl Iterator<Item = Node>) -> Self {
+        nodes.collect()
     }
 
-    fn with(&self, node: Node, _: u32) -> Self {
-        self.iter().copied().chain([node]).collect()
+    fn unpack_backward(&self, _: u32) -> impl Iterator<Item = Node> {
+        self.iter().rev().copied()
     }
 
-    fn unpack(&self, _: u32, nodes: &mut [Node]) {
-        nodes.copy_from_slice(self);
-    }
-
-    fn rank(&self) -> u64 {
-        0
-    }
-
-    fn from_rank(_: u64) -> Self {
-        Self::default()
+    fn number(&self) -> Option<u64> {
+        None
     }
 
     fn heap_bytes(&self) -> usize {
         // With the allocator's header and rounding.
         size_of_val(&**self) + 24
-    }
-
-    fn pack(nodes: &[Node], _: u32) -> Self {
-        nodes.into()
     }
 }

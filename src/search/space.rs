@@ -90,6 +90,11 @@ pub trait Sink<State>: sealed::Sealed {
     /// Hands over one neighbour.
     fn push(&mut self, state: State);
 
+    /// Hands over several neighbours, a little faster than one by one.
+    fn push_all(&mut self, states: impl IntoIterator<Item = State>) {
+        states.into_iter().for_each(|state| self.push(state));
+    }
+
     /// Whether the search wants no more neighbours. A space in which one state can have millions
     /// should ask often and then return, since limits are checked only here and between states.
     fn is_stopped(&mut self) -> bool;

@@ -81,11 +81,12 @@ impl<S: Space> Step<'_, S> {
         state: &S::State,
         meter: &mut Meter<'_>,
         tally: &mut Tally,
-        mut accept: impl FnMut(S::State, &mut Tally) -> Result<(), E>,
+        accept: impl FnMut(S::State, &mut Tally) -> Result<(), E>,
     ) -> Result<(), E> {
         meter.spend(EXPANSION_WORK)?;
         let mut sink = Relay {
-            accept: |neighbour| accept(neighbour, tally),
+            accept,
+            tally,
             meter,
             flow: ControlFlow::Continue(()),
             moves_left: self.deadline.map(|deadline| deadline - self.depth),
@@ -124,6 +125,7 @@ impl<S: Space> Step<'_, S> {
 /// The sink that spaces see during a search.
 struct Relay<'a, 'b, F, E> {
     accept: F,
+    tally: &'a mut Tally,
     meter: &'a mut Meter<'b>,
     flow: ControlFlow<E>,
     moves_left: Option<u32>,
@@ -132,13 +134,21 @@ struct Relay<'a, 'b, F, E> {
 
 impl<F, E> Sealed for Relay<'_, '_, F, E> {}
 
-impl<State, F: FnMut(State) -> Result<(), E>, E: From<Stop>> Sink<State> for Relay<'_, '_, F, E> {
+impl<State, F: FnMut(State, &mut Tally) -> Result<(), E>, E: From<Stop>> Sink<State> for Relay<'_, '_, F, E> {
     #[inline(always)]
     fn push(&mut self, state: State) {
-        if self.flow.is_continue()
-            && let Err(halt) = (self.accept)(state)
-        {
-            self.flow = ControlFlow::Break(halt);
+        self.push_all([state]);
+    }
+
+    #[inline(always)]
+    fn push_all(&mut self, states: impl IntoIterator<Item = State>) {
+        if self.flow.is_continue() {
+            for state in states {
+                if let Err(halt) = (self.accept)(state, self.tally) {
+                    self.flow = ControlFlow::Break(halt);
+                    return;
+                }
+            }
         }
     }
 

@@ -25,6 +25,8 @@ use crate::report::Reporter;
 const MAX_WAITING: usize = 512;
 /// More threads than this would only take memory.
 const MAX_THREADS: usize = 256;
+/// A run that ends within this time is not worth starting threads for.
+const SOLO_TIME: Duration = Duration::from_micros(300);
 
 pub type Cases<'a> = Box<dyn Iterator<Item = Result<Puzzle, ReadError>> + 'a>;
 
@@ -86,29 +88,26 @@ impl<'a> Batch<'a> {
 
     fn solve_all(&self, puzzles: &[Puzzle]) {
         let before = lock(&self.order).reported;
-        let workers = self.threads.min(puzzles.len());
         let next = AtomicUsize::new(0);
-        let work = || {
+        let work = |workers: usize, goes_on: &dyn Fn() -> bool| {
             let options = self.options(workers, self.reporter.time_limit);
-            loop {
+            while goes_on() && !self.reporter.console.is_cancelled() {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(puzzle) = puzzles.get(index) else { break };
                 let case = before + index as u64 + 1;
                 let solution = self.solve(case, puzzle, &options, workers);
-                if !self.hand_in(case, solution, |case| &puzzles[(case - before - 1) as usize]) {
-                    break;
-                }
+                self.hand_in(case, solution, |case| &puzzles[(case - before - 1) as usize]);
             }
         };
-        if puzzles.is_empty() || self.reporter.console.is_cancelled() {
-            return;
-        }
+        let began = Instant::now();
+        work(1, &|| self.threads == 1 || (before == 0 && began.elapsed() < SOLO_TIME));
+        let workers = self.threads.min(puzzles.len().saturating_sub(next.load(Relaxed))).max(1);
         std::thread::scope(|scope| {
             for _ in 1..workers {
                 // A thread that cannot start leaves its cases to the others.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || work(workers, &|| true));
             }
-            work();
+            work(workers, &|| true);
         });
     }
 
@@ -154,8 +153,8 @@ impl<'a> Batch<'a> {
         )
     }
 
-    /// Reports every case that is now next in order. Returns whether to go on.
-    fn hand_in<'p>(&self, case: u64, solution: Result<Solution, Fault>, puzzle_of: impl Fn(u64) -> &'p Puzzle) -> bool {
+    /// Reports every case that is now next in order.
+    fn hand_in<'p>(&self, case: u64, solution: Result<Solution, Fault>, puzzle_of: impl Fn(u64) -> &'p Puzzle) {
         let console = self.reporter.console;
         let order = &mut *lock(&self.order);
         let mut ready = Some(solution);
@@ -174,6 +173,5 @@ impl<'a> Batch<'a> {
             }
             ready = order.early.remove(&(case + 1));
         }
-        !console.is_cancelled()
     }
 }

@@ -18,7 +18,7 @@ const MAX_PIECES: usize = 8;
 
 /// Deadlines for the exact search, as steps beyond the bound. A tight one prunes most of the space.
 /// A loose one prunes little, so after these there is none.
-const SLACKS: [u32; 2] = [2, 8];
+const SLACKS: [u32; 3] = [2, 6, 14];
 
 /// `None` if the puzzle is not one for this path.
 pub(super) fn solve(puzzle: &MapfPuzzle, max_moves: Option<u32>, budget: &Budget, level: Level) -> Option<Finding> {
@@ -41,21 +41,19 @@ pub(super) fn solve(puzzle: &MapfPuzzle, max_moves: Option<u32>, budget: &Budget
     if let Some(routes) = dispatch!(level, simd => priority::route_all(simd, &window.free, &pieces, bound)) {
         return Some(Finding::shortest(window.plan(&routes, pieces.len()), proof));
     }
-    (pieces.len() <= sweep::MAX_PIECES).then(|| search(&window, &pieces, bound, max_moves, budget, level))
+    (pieces.len() <= sweep::MAX_PIECES).then(|| search(&window, &mut pieces, max_moves, budget, level))
 }
 
 /// The exact search, within rising deadlines.
-fn search(
-    window: &Window,
-    pieces: &[Piece],
-    mut bound: u32,
-    max_moves: Option<u32>,
-    budget: &Budget,
-    level: Level,
-) -> Finding {
+fn search(window: &Window, pieces: &mut [Piece], max_moves: Option<u32>, budget: &Budget, level: Level) -> Finding {
+    let mut bound = pieces[0].distance;
     let mut slacks = SLACKS.into_iter();
     loop {
-        let deadline = slacks.next().map(|slack| bound + slack).into_iter().chain(max_moves).min();
+        let slack = slacks.next();
+        if slack.is_none() {
+            dispatch!(level, simd => put_middle_last(simd, &window.free, pieces));
+        }
+        let deadline = slack.map(|slack| bound + slack).into_iter().chain(max_moves).min();
         match dispatch!(level, simd => sweep::search(simd, &window.free, pieces, deadline, &mut bound, budget)) {
             Ok(Some(routes)) => return Finding::shortest(window.plan(&routes, pieces.len()), Proof::Search),
             Ok(None) if deadline == max_moves => {
@@ -65,6 +63,23 @@ fn search(
             Err(reason) => return Finding::stopped(reason, bound),
         }
     }
+}
+
+/// The exact search is fastest when its last piece has the most choice of squares. Under a deadline
+/// that is the one with the most time to spare. Without one it is the one between the others, since
+/// in a corridor only the outer two push the frontier on: a tenth of the rows, on such mazes.
+#[inline(always)]
+fn put_middle_last<S: Simd>(simd: S, free: &Bitboard, pieces: &mut [Piece]) {
+    let mut apart = [0; sweep::MAX_PIECES];
+    for (index, piece) in pieces.iter().enumerate() {
+        for other in pieces.iter() {
+            for (from, to) in [(piece.start, other.start), (piece.goal, other.goal)] {
+                apart[index] += distance(simd, free, from, to).unwrap_or(u16::MAX.into());
+            }
+        }
+    }
+    let middle = (0..pieces.len()).min_by_key(|&index| apart[index]).unwrap_or(0);
+    pieces[middle..].rotate_left(1);
 }
 
 #[derive(Clone, Copy)]

@@ -23,10 +23,12 @@ const WORDS_PER_BLOCK: usize = 8;
 /// Words of block flags that a worker takes at a time.
 const FLAG_WORDS_PER_TURN: usize = 8;
 
+#[inline(always)]
 fn mark(side: Side, depth: u32) -> u64 {
     u64::from(depth % 3 + 1) | if side == Side::Backward { BACKWARD } else { 0 }
 }
 
+#[inline(always)]
 fn locate(rank: u64) -> (usize, u64) {
     ((rank / RANKS_PER_WORD) as usize, rank % RANKS_PER_WORD * 4)
 }
@@ -83,6 +85,7 @@ impl Dense {
     }
 }
 
+#[inline(always)]
 fn flag_block(flags: &[AtomicU64], word: usize) {
     let block = word / WORDS_PER_BLOCK;
     let (flags, bit) = (&flags[block / 64], 1 << (block % 64));
@@ -128,14 +131,18 @@ impl<S: Space> Scan<'_, S> {
         let Some(ranking) = step.space.ranking() else { return Ok(()) };
         let marks = &self.dense.marks[..];
         let wanted = (mark(step.side, step.depth - 1) | WAITING) * LOW_BIT_OF_EACH_MARK;
-        let own_side = mark(step.side, 0) & BACKWARD;
-        for word in block * WORDS_PER_BLOCK..(block + 1) * WORDS_PER_BLOCK {
-            let differences = marks[word].load(Relaxed) ^ wanted;
+        // Bit `m` is set if `m` is a mark of this side, so that one test passes over a repeat.
+        let own_marks = (0..3).fold(0u64, |set, depth| set | (1 | 1 << WAITING) << mark(step.side, depth));
+        let frontier_of = |word: &AtomicU64| {
+            let differences = word.load(Relaxed) ^ wanted;
             let differences = differences | differences >> 2;
-            let frontier = !(differences | differences >> 1) & LOW_BIT_OF_EACH_MARK;
-            if frontier == 0 {
-                continue;
-            }
+            !(differences | differences >> 1) & LOW_BIT_OF_EACH_MARK
+        };
+        let first_word = block * WORDS_PER_BLOCK;
+        let words = marks[first_word..][..WORDS_PER_BLOCK].iter().enumerate();
+        let busy_words = words.fold(0, |busy, (index, word)| busy | u64::from(frontier_of(word) != 0) << index);
+        for word in ones(busy_words).map(|index| first_word + index) {
+            let frontier = frontier_of(&marks[word]);
             marks[word].fetch_and(!(frontier * WAITING), Relaxed);
             for shift in ones(frontier) {
                 let state = ranking.unrank(word as u64 * RANKS_PER_WORD + shift as u64 / 4);
@@ -144,13 +151,13 @@ impl<S: Space> Scan<'_, S> {
                     meter,
                     tally,
                     #[inline(always)]
-                    |neighbour, tally| {
+                    move |neighbour, tally| {
                         let neighbour = step.space.canonical(neighbour);
                         let rank = ranking.rank(&neighbour);
                         let (word, shift) = locate(rank);
                         match marks[word].load(Relaxed) >> shift & MARK_MASK {
-                            0 => self.visit(&neighbour, rank, tally),
-                            mark if mark & BACKWARD == own_side => Ok(()),
+                            mark if own_marks >> mark & 1 == 1 => Ok(()),
+                            0 => self.visit(neighbour, rank, tally),
                             _ => Err(Halt::Met(neighbour)),
                         }
                     },
@@ -160,9 +167,10 @@ impl<S: Space> Scan<'_, S> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn visit(&self, state: &S::State, rank: u64, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        if self.step.admits(state, tally)? {
+    /// Out of line, so that the loops over repeats stay small.
+    #[inline(never)]
+    fn visit(&self, state: S::State, rank: u64, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        if self.step.admits(&state, tally)? {
             let (word, shift) = locate(rank);
             let mark = mark(self.step.side, self.step.depth) | WAITING;
             let before = self.dense.marks[word].fetch_or(mark << shift, Relaxed);

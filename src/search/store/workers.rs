@@ -4,9 +4,9 @@
 //! pointers, so that the rest of the search asks nothing of a space but `Space`.
 
 use std::cell::OnceCell;
+use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::dense::Scan;
 use super::rounds::{Delivery, Frontier, Outbox};
@@ -46,14 +46,9 @@ impl<S: Space> Workers<S> {
         Self((threads > 1).then(|| Team {
             threads,
             pool: OnceCell::new(),
-            collect: |pool, frontier, outboxes| {
-                pool.install(|| outboxes.par_iter_mut().try_for_each(|outbox| outbox.collect(frontier)))
-            },
-            deliver: |pool, step, window, deliveries| {
-                let deliveries = deliveries.par_iter_mut().with_max_len(1);
-                pool.install(|| deliveries.try_for_each(|delivery| delivery.deliver(step, window)))
-            },
-            scan: |pool, scan, tallies| pool.install(|| tallies.par_iter_mut().try_for_each(|tally| scan.work(tally))),
+            collect: |pool, frontier, outboxes| share_out(pool, outboxes, |outbox| outbox.collect(frontier)),
+            deliver: |pool, step, window, parts| share_out(pool, parts, |part| part.deliver(step, window)),
+            scan: |pool, scan, tallies| share_out(pool, tallies, |tally| scan.work(tally)),
         }))
     }
 
@@ -92,7 +87,32 @@ impl<S: Space> Workers<S> {
 
     fn team(&self, threads: usize) -> Option<(&Team<S>, &ThreadPool)> {
         let team = self.0.as_ref().filter(|_| threads > 1)?;
-        let pool = team.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(team.threads).build().ok());
+        let pool = team.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(team.threads - 1).build().ok());
         Some((team, pool.as_ref()?))
     }
+}
+
+/// Does `work` on every item, each taken by whichever thread is free, until one fails.
+fn share_out<Item: Send, Error: Send>(
+    pool: &ThreadPool,
+    items: &mut [Item],
+    work: impl Fn(&mut Item) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    let shared = Mutex::new((items.iter_mut(), Ok(())));
+    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let next_item = || if let (items, Ok(())) = &mut *lock() { items.next() } else { None };
+    on_every_thread(pool, &|| {
+        if let Err(error) = std::iter::from_fn(next_item).try_for_each(&work) {
+            lock().1 = Err(error);
+        }
+    });
+    shared.into_inner().unwrap_or_else(PoisonError::into_inner).1
+}
+
+/// The calling thread works too. Not generic, so that the pool's code is compiled just once.
+fn on_every_thread(pool: &ThreadPool, work: &(dyn Fn() + Sync)) {
+    pool.in_place_scope(|scope| {
+        scope.spawn_broadcast(|_, _| work());
+        work();
+    });
 }

@@ -1,0 +1,61 @@
+//! The command, run as users run it.
+
+mod bad_input;
+mod contest;
+#[cfg(unix)]
+mod docs;
+#[cfg(unix)]
+mod process;
+mod records;
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+const HALFWAY: &str = env!("CARGO_BIN_EXE_halfway");
+
+/// Two ghosts pass each other at a niche, in 6 steps.
+const MAZE: &str = "7 4 2\n#######\n#### ##\n#aB Ab#\n#######\n";
+/// Two ghosts cannot pass.
+const DEAD_END: &str = "6 3 2\n######\n#aBAb#\n######\n";
+
+struct Run {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+fn spawn(args: &str) -> Child {
+    let mut command = Command::new(HALFWAY);
+    command.args(args.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+fn run(args: &str, input: impl AsRef<[u8]>) -> Run {
+    let mut child = spawn(args);
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    std::thread::scope(|scope| {
+        // The command may stop reading early.
+        scope.spawn(move || stdin.write_all(input));
+        finish(child)
+    })
+}
+
+/// The output of a run that must succeed in silence.
+#[track_caller]
+fn answers(args: &str, input: impl AsRef<[u8]>) -> String {
+    let run = run(args, input);
+    assert_eq!((run.code, &*run.stderr), (0, ""), "{args}");
+    run.stdout
+}
+
+/// An open room with 26 ghosts, which no breadth-first search can finish.
+fn crowd() -> String {
+    let row = |first: char| (first..).take(26).collect::<String>();
+    format!("26 8 26\n{}\n{}{}\n", row('a'), format!("{}\n", ".".repeat(26)).repeat(6), row('A'))
+}

@@ -1,0 +1,264 @@
+//! The search core, on spaces that have nothing to do with boards.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use fastrand::Rng;
+use halfway::search::{Cancel, Limits, Outcome, Ranking, Search, Sink, Space, Stop};
+
+/// A graph of numbered nodes that tells the search only what its settings allow.
+#[derive(Default)]
+struct Graph<const REVERSIBLE: bool> {
+    edges: Vec<Vec<u32>>,
+    reverse_edges: Option<Vec<Vec<u32>>>,
+    ranked: bool,
+    to_goal: Option<Vec<u32>>,
+    from_start: Option<Vec<u32>>,
+}
+
+impl<const REVERSIBLE: bool> Space for Graph<REVERSIBLE> {
+    type State = u32;
+    const REVERSIBLE: bool = REVERSIBLE;
+
+    fn successors(&self, &node: &u32, next: &mut impl Sink<u32>) {
+        next.push_all(self.edges[node as usize].iter().copied());
+    }
+
+    fn predecessors(&self, node: &u32, previous: &mut impl Sink<u32>) {
+        match &self.reverse_edges {
+            Some(edges) => previous.push_all(edges[*node as usize].iter().copied()),
+            None => OneWay.predecessors(node, previous),
+        }
+    }
+
+    fn ranking(&self) -> Option<&impl Ranking<u32>> {
+        self.ranked.then_some(self)
+    }
+
+    fn moves_to_goal(&self, &node: &u32) -> u32 {
+        self.to_goal.as_ref().map_or(0, |bounds| bounds[node as usize])
+    }
+
+    fn moves_from_start(&self, &node: &u32) -> u32 {
+        self.from_start.as_ref().map_or(0, |bounds| bounds[node as usize])
+    }
+}
+
+impl<const REVERSIBLE: bool> Ranking<u32> for Graph<REVERSIBLE> {
+    fn count(&self) -> u64 {
+        self.edges.len() as u64
+    }
+
+    fn rank(&self, &node: &u32) -> u64 {
+        node.into()
+    }
+
+    fn unrank(&self, rank: u64) -> u32 {
+        rank as u32
+    }
+}
+
+/// From `n` to `n + 1` and `2n`, without end and with no way back.
+struct OneWay;
+
+impl Space for OneWay {
+    type State = u32;
+
+    fn successors(&self, &number: &u32, next: &mut impl Sink<u32>) {
+        next.push_all([number.wrapping_add(1), number.wrapping_mul(2)]);
+    }
+}
+
+fn distances(edges: &[Vec<u32>], sources: &[u32]) -> Vec<Option<u32>> {
+    let mut distances = vec![None; edges.len()];
+    let mut queue: VecDeque<_> = sources.iter().map(|&source| (source, 0)).collect();
+    while let Some((node, distance)) = queue.pop_front() {
+        if distances[node as usize].is_none() {
+            distances[node as usize] = Some(distance);
+            queue.extend(edges[node as usize].iter().map(|&next| (next, distance + 1)));
+        }
+    }
+    distances
+}
+
+/// Checks one random graph with random settings against plain distances.
+fn check_random_graph<const REVERSIBLE: bool>(rng: &mut Rng, nodes: u32, edge_count: u32, reach: u32) -> bool {
+    let (mut edges, mut reverse) = (vec![Vec::new(); nodes as usize], vec![Vec::new(); nodes as usize]);
+    for _ in 0..edge_count {
+        let from = rng.u32(0..nodes);
+        let to = (from + rng.u32(0..reach)) % nodes;
+        for (from, to) in [(from, to), (to, from)].into_iter().take(1 + usize::from(REVERSIBLE)) {
+            edges[from as usize].push(to);
+            reverse[to as usize].push(from);
+        }
+    }
+    let [starts, goals] = [(); 2].map(|()| (0..rng.u8(1..=3)).map(|_| rng.u32(0..nodes)).collect::<Vec<_>>());
+    let (from_start, to_goal) = (distances(&edges, &starts), distances(&reverse, &goals));
+    let expected = goals.iter().filter_map(|&goal| from_start[goal as usize]).min();
+    // Admissible, but far from consistent.
+    let mut weakened = |exact: &[Option<u32>]| {
+        rng.bool().then(|| exact.iter().map(|distance| rng.u32(0..=distance.unwrap_or(30))).collect())
+    };
+    let (to_goal_bounds, from_start_bounds) = (weakened(&to_goal), weakened(&from_start));
+    let graph = Graph::<REVERSIBLE> {
+        edges,
+        reverse_edges: (REVERSIBLE || rng.bool()).then_some(reverse),
+        ranked: rng.bool(),
+        to_goal: to_goal_bounds,
+        from_start: from_start_bounds,
+    };
+    let threads = rng.usize(1..=3);
+    let search = || Search::new(&graph).threads(threads);
+    let ends = || (starts.iter().copied(), goals.iter().copied());
+    let outcomes = [
+        search().shortest(ends().0, ends().1),
+        search().one_way().shortest(ends().0, ends().1),
+        search().shortest_to(ends().0, |node| goals.contains(node)),
+    ];
+    for outcome in outcomes {
+        assert_eq!(outcome.length(), expected);
+        let Some(path) = outcome.path() else {
+            assert_eq!(outcome, Outcome::Unsolvable);
+            continue;
+        };
+        assert!(starts.contains(&path[0]) && goals.contains(&path[path.len() - 1]));
+        assert!(path.windows(2).all(|step| graph.edges[step[0] as usize].contains(&step[1])));
+    }
+    let max_moves = rng.u32(0..=expected.unwrap_or(5) + 1);
+    match search().limits(Limits::new().max_moves(max_moves)).shortest(ends().0, ends().1) {
+        Outcome::OverMaxMoves { lower_bound } => {
+            assert!((max_moves + 1..=expected.unwrap_or(u32::MAX)).contains(&lower_bound))
+        }
+        outcome => assert!(outcome.length() == expected && expected <= Some(max_moves), "{outcome:?}"),
+    }
+    let mut layers = vec![0; from_start.iter().flatten().max().map_or(0, |&depth| depth as usize + 1)];
+    from_start.iter().flatten().for_each(|&depth| layers[depth as usize] += 1);
+    assert_eq!(search().count_layers(ends().0).layers, layers);
+    expected.is_some()
+}
+
+#[test]
+fn small_graphs_give_their_true_distances() {
+    let mut rng = Rng::with_seed(1);
+    let mut solvable = 0;
+    for _ in 0..1500 {
+        let nodes = rng.u32(1..300);
+        let reach = rng.u32(2..nodes + 2);
+        solvable += u32::from(check_random_graph::<true>(&mut rng, nodes, nodes, reach));
+        solvable += u32::from(check_random_graph::<false>(&mut rng, nodes, 2 * nodes, reach));
+    }
+    assert!((1000..2900).contains(&solvable), "{solvable} solvable");
+}
+
+/// Large enough for shards, threads, and old layers leaving the index.
+#[test]
+fn large_graphs_give_their_true_distances() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..5 {
+        check_random_graph::<true>(&mut rng, 200_000, 500_000, 3000);
+        check_random_graph::<false>(&mut rng, 200_000, 600_000, 6000);
+    }
+}
+
+#[test]
+fn a_side_that_runs_out_ends_a_search_whose_other_side_is_endless() {
+    /// Counts up for ever from the positive numbers, while the negative ones form one small loop.
+    struct Islands;
+
+    impl Space for Islands {
+        type State = i64;
+        const REVERSIBLE: bool = true;
+
+        fn successors(&self, &number: &i64, next: &mut impl Sink<i64>) {
+            match number {
+                ..0 => next.push_all([-1, -2, -3]),
+                _ => next.push_all([2 * number, 2 * number + 1, (number / 2).max(1)]),
+            }
+        }
+    }
+
+    assert_eq!(Search::new(&Islands).shortest([1], [-1]), Outcome::Unsolvable);
+    assert_eq!(Search::new(&Islands).shortest([-1], [1]), Outcome::Unsolvable);
+}
+
+#[test]
+fn each_limit_stops_a_search_with_a_true_bound() {
+    let cancel = Cancel::new();
+    let limits = [
+        (Limits::new().time(Duration::from_millis(20)), Stop::Time),
+        (Limits::new().memory(1 << 20), Stop::Memory),
+        (Limits::new().cancel(cancel.clone()), Stop::Cancelled),
+    ];
+    for (limits, expected) in limits {
+        let cancel_later = |progress: halfway::Progress| {
+            if progress.lower_bound > 12 && expected == Stop::Cancelled {
+                cancel.cancel();
+            }
+        };
+        // All ones takes 31 doublings and 31 increments.
+        let outcome = Search::new(&OneWay).limits(limits).on_progress(cancel_later).shortest([1], [u32::MAX]);
+        let Outcome::Stopped { reason, lower_bound } = outcome else { panic!("{outcome:?}") };
+        assert_eq!(reason, expected);
+        assert!((1..=62).contains(&lower_bound));
+    }
+}
+
+#[test]
+fn one_state_with_endless_successors_can_be_stopped() {
+    /// Wide enough first to fill the shards, and then one state never ends.
+    struct Fan(u64);
+
+    impl Space for Fan {
+        type State = u64;
+
+        fn successors(&self, &state: &u64, next: &mut impl Sink<u64>) {
+            let mut successors = match state {
+                0 => 1..self.0,
+                1 => 1..u64::MAX,
+                _ => 0..0,
+            };
+            while let Some(successor) = successors.next().filter(|_| !next.is_stopped()) {
+                next.push(successor);
+            }
+        }
+    }
+
+    for width in [2, 100_000] {
+        let search = || Search::new(Box::leak(Box::new(Fan(width)))).threads(2).limits(Limits::new().memory(48 << 20));
+        assert_eq!(search().shortest([0], [u64::MAX]), Outcome::Stopped { reason: Stop::Memory, lower_bound: 2 });
+        assert_eq!(search().shortest([0], [900_000]), Outcome::Shortest(vec![0, 1, 900_000]));
+    }
+}
+
+#[test]
+fn paths_through_symmetric_states_are_made_of_real_moves() {
+    /// Steps up or right, or back as well, on a lattice that is its own mirror image.
+    struct Lattice<const REVERSIBLE: bool>;
+
+    impl<const REVERSIBLE: bool> Space for Lattice<REVERSIBLE> {
+        type State = (i32, i32);
+        const REVERSIBLE: bool = REVERSIBLE;
+
+        fn successors(&self, &(x, y): &(i32, i32), next: &mut impl Sink<(i32, i32)>) {
+            next.push_all([(x + 3, y), (x, y + 3), (x + 1, y - 1), (x - 1, y + 1)]);
+            next.push_all([(x - 3, y), (x, y - 3)].into_iter().filter(|_| REVERSIBLE));
+        }
+
+        fn canonical(&self, (x, y): (i32, i32)) -> (i32, i32) {
+            (x.min(y), x.max(y))
+        }
+    }
+
+    fn check<const REVERSIBLE: bool>() {
+        let outcome = Search::new(&Lattice::<REVERSIBLE>).shortest([(0, 0)], [(9, 9)]);
+        let path = outcome.path().unwrap();
+        assert_eq!((path.len(), path[0], path[6]), (7, (0, 0), (9, 9)));
+        for step in path.windows(2) {
+            let mut successors = Vec::new();
+            Lattice::<REVERSIBLE>.successors(&step[0], &mut successors);
+            assert!(successors.contains(&step[1]), "{path:?}");
+        }
+    }
+    check::<true>();
+    check::<false>();
+}

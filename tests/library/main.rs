@@ -1,0 +1,4 @@
+//! The public library, used as a program would use it.
+
+mod checker;
+mod engine;
