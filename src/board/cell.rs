@@ -17,6 +17,13 @@ impl Cell {
         Self { x, y }
     }
 
+    /// The cell at any coordinates. One that no board reaches becomes another such, so that a plan
+    /// which holds it is illegal and not unreadable.
+    pub(crate) fn clamped(x: i64, y: i64) -> Self {
+        let [x, y] = [x, y].map(|number| u16::try_from(number).unwrap_or(u16::MAX));
+        Self::new(x, y)
+    }
+
     /// The cell at an offset, unless that is above or left of every board.
     pub(crate) fn offset(self, (dx, dy): (i16, i16)) -> Option<Self> {
         Some(Self::new(self.x.checked_add_signed(dx)?, self.y.checked_add_signed(dy)?))

@@ -48,6 +48,10 @@ impl Graph {
         Ok(Self { grid: grid.clone(), cells, nodes, moves, degrees, _lease: lease })
     }
 
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len()
     }
@@ -84,24 +88,49 @@ impl Graph {
         &self.moves(node)[1..]
     }
 
-    /// The steps from every node to `target`, held under `lease`.
-    pub fn distances(&self, target: Node, lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+    /// The steps from every node to the nearest of `targets`, held under `lease`.
+    pub fn distances(&self, targets: &[Node], lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
         let mut distances = lease.filled(self.len(), UNREACHABLE)?;
-        let mut queue: Vec<Node> = lease.vec(self.len())?;
-        distances[target as usize] = 0;
-        queue.push(target);
+        let mut scratch = lease.sibling();
+        let mut queue = scratch.vec(self.len())?;
+        queue.extend(targets);
+        targets.iter().for_each(|&target| distances[target as usize] = 0);
+        self.flood(&mut queue, &mut distances, 1, meter)?;
+        Ok(distances)
+    }
+
+    /// A label for each node, the same for those that are joined without passing the `closed`
+    /// nodes. Those are labelled `UNREACHABLE`.
+    pub fn regions(&self, closed: &[Node], lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+        let mut regions = lease.filled(self.len(), UNREACHABLE)?;
+        let mut scratch = lease.sibling();
+        let mut queue = scratch.vec(self.len())?;
+        closed.iter().for_each(|&node| regions[node as usize] = node);
+        for node in 0..self.len() as Node {
+            if regions[node as usize] == UNREACHABLE {
+                regions[node as usize] = node;
+                queue.push(node);
+                self.flood(&mut queue, &mut regions, 0, meter)?;
+            }
+        }
+        closed.iter().for_each(|&node| regions[node as usize] = UNREACHABLE);
+        Ok(regions)
+    }
+
+    /// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step.
+    fn flood(&self, queue: &mut Vec<Node>, labels: &mut [u32], rise: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let mut head = 0;
         while let Some(&node) = queue.get(head) {
-            meter.spend(2)?;
+            meter.spend(3)?;
             head += 1;
             for &neighbour in self.neighbours(node) {
-                if distances[neighbour as usize] == UNREACHABLE {
-                    distances[neighbour as usize] = distances[node as usize] + 1;
+                if labels[neighbour as usize] == UNREACHABLE {
+                    labels[neighbour as usize] = labels[node as usize] + rise;
                     queue.push(neighbour);
                 }
             }
         }
-        lease.shrink(self.len() * size_of::<Node>());
-        Ok(distances)
+        queue.clear();
+        Ok(())
     }
 }

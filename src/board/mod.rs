@@ -11,4 +11,4 @@ pub(crate) use bitboard::{Bitboard, Lanes, Square};
 pub use cell::Cell;
 pub(crate) use graph::{Graph, Node, UNREACHABLE};
 pub use grid::Grid;
-pub(crate) use slope::Slope;
+pub(crate) use slope::{Slope, Tiles};

@@ -7,12 +7,21 @@ pub(super) enum Format {
     Ghosts,
     Solitaire,
     Record,
+    Map,
+    Scenario,
+    Paths,
 }
 
 impl Format {
     fn of(line: Line<'_>) -> Option<Self> {
         if line.text.trim_start().starts_with('{') {
             return Some(Self::Record);
+        }
+        match &*line.words().next()?.text.to_ascii_lowercase() {
+            "type" => return Some(Self::Map),
+            "version" => return Some(Self::Scenario),
+            _ if line.text.contains(":(") => return Some(Self::Paths),
+            _ => {}
         }
         let numbers = line.words().try_fold(0, |count, word| word.number("").ok().map(|_| count + 1));
         match numbers {
@@ -27,6 +36,9 @@ impl Format {
         Some(match Self::of(line).filter(|&format| format != self)? {
             Self::Ghosts => "this looks like a maze, which `halfway ghosts` reads",
             Self::Solitaire => "this looks like Solitaire input, which `halfway solitaire` reads",
+            Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
+            Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
+            Self::Paths => "this looks like a paths file, which `halfway verify --scen` reads",
             Self::Record => "this looks like a record, which `halfway verify` reads",
         })
     }

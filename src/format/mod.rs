@@ -8,6 +8,8 @@ mod error;
 pub mod ghosts;
 mod lines;
 mod lookalike;
+pub mod movingai;
+pub mod paths;
 pub mod record;
 pub mod solitaire;
 mod words;

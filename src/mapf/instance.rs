@@ -1,8 +1,12 @@
 //! A puzzle on the graph of its free cells, with the way to each goal.
 
-use crate::board::{Graph, Node, Slope};
+use super::parallel::in_parallel;
+use crate::board::{Graph, Node, Slope, Tiles};
 use crate::model::{MapfPuzzle, Plan};
 use crate::search::{Budget, Lease, Stop};
+
+/// Fewer nodes than this are visited sooner than a thread starts.
+const NODES_PER_THREAD: usize = 500_000;
 
 /// One piece's node at each time up to its last move. It then stays where it is.
 pub(super) type Route = Vec<Node>;
@@ -29,6 +33,15 @@ pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
     Plan::new((0..makespan(routes) as usize + 1).map(position))
 }
 
+pub(super) fn routes_of(graph: &Graph, plan: &Plan) -> Vec<Route> {
+    let route_of = |piece| {
+        let mut route = plan.route(piece).map(|cell| graph.node(cell)).collect();
+        drop_final_waits(&mut route);
+        route
+    };
+    (0..plan.positions().next().map_or(0, <[_]>::len)).map(route_of).collect()
+}
+
 pub(super) struct Agent {
     pub start: Node,
     pub goal: Node,
@@ -38,24 +51,51 @@ pub(super) struct Agent {
     pub slope: Slope,
 }
 
+impl Agent {
+    /// One shortest route, with no regard for the others.
+    pub fn direct_route(&self, graph: &Graph) -> impl Iterator<Item = Node> {
+        let downhill =
+            |&here: &Node| graph.neighbours(here).iter().copied().find(|&next| self.slope.rise(here, next) < 0);
+        std::iter::successors(Some(self.start), downhill)
+    }
+}
+
 pub(super) struct Instance {
     pub graph: Graph,
     pub agents: Vec<Agent>,
-    _lease: Lease,
+    _leases: Vec<Lease>,
 }
 
 impl Instance {
-    /// For a puzzle in which every goal can be reached.
-    pub fn new(puzzle: &MapfPuzzle, budget: &Budget) -> Result<Self, Stop> {
-        let graph = Graph::new(puzzle.grid(), budget)?;
-        let (mut lease, mut scratch_lease, mut meter) = (budget.empty_lease(), budget.empty_lease(), budget.meter());
-        let mut queue = scratch_lease.zeroed(graph.len() + 1)?;
-        let mut agents = Vec::with_capacity(puzzle.starts().len());
-        for (&start, &goal) in puzzle.starts().iter().zip(puzzle.goals()) {
-            let (start, goal) = (graph.node(start), graph.node(goal));
-            let (slope, distance) = Slope::new(&graph, [start, goal], &mut queue, &mut lease, &mut meter)?;
-            agents.push(Agent { start, goal, distance: distance.unwrap_or(0), slope });
-        }
-        Ok(Self { graph, agents, _lease: lease })
+    /// For a puzzle in which every goal can be reached. Each distance is reported as it is found.
+    pub fn new(
+        graph: Graph,
+        puzzle: &MapfPuzzle,
+        threads: usize,
+        on_distance: &(dyn Fn(usize, u32) + Sync),
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let count = puzzle.starts().len();
+        let threads = threads.min(count * graph.len() / NODES_PER_THREAD).max(1);
+        let mut tiles_lease = budget.empty_lease();
+        let tiles = Tiles::new(&graph, &mut tiles_lease)?;
+        let prepare_part = |part: usize| {
+            let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
+
+            let prepare = |number: usize| {
+                let (start, goal) = (graph.node(puzzle.starts()[number]), graph.node(puzzle.goals()[number]));
+                let (slope, distance) = tiles.slope([start, goal], &mut lease, &mut meter)?;
+                let distance = distance.unwrap_or(0);
+                on_distance(number, distance);
+                Ok(Agent { start, goal, distance, slope })
+            };
+            let agents =
+                (count * part / threads..count * (part + 1) / threads).map(prepare).collect::<Result<Vec<_>, _>>()?;
+            Ok((agents, lease))
+        };
+        let (parts, mut leases): (Vec<_>, Vec<_>) =
+            in_parallel(threads, prepare_part).into_iter().collect::<Result<_, Stop>>()?;
+        leases.push(tiles_lease);
+        Ok(Self { graph, agents: parts.into_iter().flatten().collect(), _leases: leases })
     }
 }

@@ -152,6 +152,10 @@ impl<R: Reach> Rules<'_, R> {
                     let Some(all) = self.choose(choices, first + 2, to, earlier) else { continue };
                     next.push(P::new(all.digits, choices.iter().map(|choice| choice.to)));
                 }
+                // A search that takes turns with others must count its work closely.
+                if R::PRUNES && next.is_stopped() {
+                    return;
+                }
             }
         }
     }

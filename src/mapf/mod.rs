@@ -1,8 +1,10 @@
 //! Solves puzzles in which pieces move at once, for the fewest steps (the makespan).
 
+mod fleet;
 mod instance;
 mod joint;
 mod packing;
+mod parallel;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -13,7 +15,7 @@ use std::time::Instant;
 
 use crate::board::simd::Level;
 use crate::check::{self, Fault};
-use crate::model::{Algorithm, Effort, Finding, MapfPuzzle, Options, Solution};
+use crate::model::{Algorithm, Effort, MapfPuzzle, Options, Solution};
 use crate::search::Budget;
 
 /// Finds a shortest plan, or as much as the limits in `options` allow.
@@ -28,14 +30,19 @@ pub fn solve(puzzle: &MapfPuzzle, options: &Options) -> Result<Solution, Fault> 
 fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
     let budget = Budget::new(&options.limits);
-    let in_window = match options.algorithm {
+    let exact = match options.algorithm {
         Algorithm::Auto => window::solve(puzzle, options.limits.max_moves, &budget, level),
-        Algorithm::Bfs | Algorithm::Bidirectional => None,
+        Algorithm::Bfs | Algorithm::Bidirectional => Some(joint::solve(puzzle, options, &budget)),
     };
-    let mut finding: Finding = in_window.unwrap_or_else(|| joint::solve(puzzle, options, &budget));
-    if let (Effort::Tidy, Some(plan)) = (options.effort, &mut finding.plan) {
-        tidy::plan(puzzle, plan, &budget);
-    }
+    let finding = match exact {
+        Some(mut finding) => {
+            if let (Effort::Tidy, Some(plan)) = (options.effort, &mut finding.plan) {
+                tidy::plan(puzzle, plan, &budget);
+            }
+            finding
+        }
+        None => fleet::solve(puzzle, options, &budget, level),
+    };
     check::mapf_finding(puzzle, &finding)?;
     Ok(Solution::new(finding, options, &budget, began.elapsed()))
 }

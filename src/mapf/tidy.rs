@@ -6,27 +6,33 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::instance::{Agent, Instance, Route, drop_final_waits, plan_of};
+use super::instance::{Agent, Instance, Route, plan_of, routes_of};
 use super::timetable::{FOREVER, Timetable};
 use crate::board::{Graph, Node};
 use crate::model::{MapfPuzzle, Plan};
 use crate::search::{Budget, Lease, Meter, Stop};
 
-/// Leaves the plan as it is, or partly tidied, if the budget runs out.
+/// Enough for small puzzles to be tidied to the end, however quick their search was.
+const LEAST_WORK: u64 = 4 << 20;
+
+/// Tidies a plan that was found without an [`Instance`].
 pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
-    let Ok(instance) = Instance::new(puzzle, budget) else { return };
-    let route_of = |piece| {
-        let mut route = plan.route(piece).map(|cell| instance.graph.node(cell)).collect();
-        drop_final_waits(&mut route);
-        route
-    };
-    let mut tidied: Vec<Route> = (0..instance.agents.len()).map(route_of).collect();
-    let _ = routes(&instance, &mut tidied, budget);
-    *plan = plan_of(&instance.graph, &tidied);
+    let instance =
+        Graph::new(puzzle.grid(), budget).and_then(|graph| Instance::new(graph, puzzle, 1, &|_, _| (), budget));
+    if let Ok(instance) = instance {
+        let mut tidied = routes_of(&instance.graph, plan);
+        routes(&instance, &mut tidied, budget);
+        *plan = plan_of(&instance.graph, &tidied);
+    }
 }
 
-/// The routes are free of collisions at every point, so a stop loses nothing.
-pub(super) fn routes(instance: &Instance, routes: &mut [Route], budget: &Budget) -> Result<(), Stop> {
+/// Spends about as much work again as the search did.
+pub(super) fn routes(instance: &Instance, routes: &mut [Route], budget: &Budget) {
+    // The routes are free of collisions at every point, so a stop loses nothing.
+    let _ = improve_in_turn(instance, routes, &budget.share(budget.work_done().max(LEAST_WORK)));
+}
+
+fn improve_in_turn(instance: &Instance, routes: &mut [Route], budget: &Budget) -> Result<(), Stop> {
     let is_direct = |route: &Route, agent: &Agent| route.len() as u32 - 1 == agent.distance;
     if routes.iter().zip(&instance.agents).all(|(route, agent)| is_direct(route, agent)) {
         return Ok(());

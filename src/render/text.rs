@@ -20,19 +20,32 @@ pub enum Notation {
 impl Notation {
     /// A proof in words.
     pub fn proof(self, proof: &Proof) -> String {
-        let list = |items: Vec<String>| items.join(", ");
         match proof {
             Proof::Search => "exact search".into(),
             Proof::Distance(piece) => format!("the distance of {} {}", self.noun(), self.piece(*piece)),
-            Proof::Group(pieces) => {
-                let names = list(pieces.iter().map(|&piece| self.piece(piece)).collect());
-                format!("exact search over {}s {names} alone", self.noun())
-            }
+            Proof::Group(pieces) => format!("exact search over {} alone", self.group(pieces)),
             Proof::Bottleneck { cells, pieces } => {
-                let cells = list(cells.iter().map(|&cell| self.cell(cell)).collect());
+                let cells = cells.iter().map(|&cell| self.cell(cell)).collect::<Vec<_>>().join(" or ");
                 format!("counting the {pieces} {}s that must pass {cells}", self.noun())
             }
         }
+    }
+
+    /// Why a puzzle that is unsolvable by `proof` has no plan.
+    pub fn impossibility(self, proof: &Proof) -> String {
+        match proof {
+            Proof::Distance(piece) => format!("{} {} cannot reach its goal", self.noun(), self.piece(*piece)),
+            Proof::Group(pieces) => {
+                format!("{} cannot all reach their goals, even with the others gone", self.group(pieces))
+            }
+            _ => "no sequence of moves reaches the goal".into(),
+        }
+    }
+
+    fn group(self, pieces: &[usize]) -> String {
+        let mut names: Vec<_> = pieces.iter().map(|&piece| self.piece(piece)).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{}s {} and {last}", self.noun(), names.join(", "))
     }
 
     fn noun(self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Cancel, Limits, Stop};
 
@@ -12,52 +12,80 @@ const POLL_INTERVAL: u64 = 2048;
 /// What is left of the limits, shared by every thread and method of one search.
 pub(crate) struct Budget {
     account: Arc<Account>,
-    /// Work that this share of the search may still do.
-    work_left: AtomicU64,
+    deadline: Option<Instant>,
+    /// Thrown when the work is no longer needed.
+    called_off: Option<Cancel>,
+    /// The work that this share may do, and has done.
+    work_allowed: u64,
+    work_spent: AtomicU64,
 }
 
 struct Account {
-    deadline: Option<Instant>,
     cancel: Option<Cancel>,
     memory_limit: usize,
     memory_used: AtomicUsize,
     memory_peak: AtomicUsize,
     states: AtomicU64,
+    work_done: AtomicU64,
 }
 
 impl Budget {
     /// Starts the clock.
     pub fn new(limits: &Limits) -> Self {
         let account = Account {
-            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
             cancel: limits.cancel.clone(),
             memory_limit: limits.memory.unwrap_or(usize::MAX),
             memory_used: AtomicUsize::new(0),
             memory_peak: AtomicUsize::new(0),
             states: AtomicU64::new(0),
+            work_done: AtomicU64::new(0),
         };
-        Self { account: Arc::new(account), work_left: AtomicU64::new(u64::MAX) }
+        let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+        Self {
+            account: Arc::new(account),
+            deadline,
+            called_off: None,
+            work_allowed: u64::MAX,
+            work_spent: AtomicU64::new(0),
+        }
     }
 
     /// A budget under the same limits that also stops, with [`Stop::Time`], after `work` units.
     /// Methods take turns by work and not by the clock, so that a run can be repeated.
     pub fn share(&self, work: u64) -> Self {
-        Self { account: Arc::clone(&self.account), work_left: AtomicU64::new(work) }
+        let (account, called_off) = (Arc::clone(&self.account), self.called_off.clone());
+        Self { account, deadline: self.deadline, called_off, work_allowed: work, work_spent: AtomicU64::new(0) }
+    }
+
+    /// A budget for the first phase of a search. It ends `reserve` before this one does, or as soon
+    /// as `called_off` is thrown.
+    pub fn phase(&self, reserve: Duration, called_off: Cancel) -> Self {
+        let deadline = self.deadline.map(|deadline| deadline.checked_sub(reserve).unwrap_or(deadline));
+        Self { deadline, called_off: Some(called_off), ..self.share(u64::MAX) }
+    }
+
+    /// The work done under this share itself.
+    pub fn work_spent(&self) -> u64 {
+        self.work_spent.load(Relaxed)
+    }
+
+    /// The work done so far, under any share.
+    pub fn work_done(&self) -> u64 {
+        self.account.work_done.load(Relaxed)
     }
 
     /// Fails once the search must stop.
     pub fn check(&self) -> Result<(), Stop> {
-        let account = &*self.account;
-        if account.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+        if self.account.cancel.iter().chain(&self.called_off).any(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        let late = account.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.work_left.load(Relaxed) == 0 { Err(Stop::Time) } else { Ok(()) }
+        let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.work_spent() >= self.work_allowed { Err(Stop::Time) } else { Ok(()) }
     }
 
     /// A counter of one thread's work.
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, unreported: 0 }
+        Meter { budget: self, unreported: 0, reported: 0 }
     }
 
     /// A claim on no memory yet.
@@ -88,7 +116,8 @@ impl Budget {
     }
 
     fn charge(&self, work: u64) {
-        let _ = self.work_left.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(work)));
+        self.account.work_done.fetch_add(work, Relaxed);
+        self.work_spent.fetch_add(work, Relaxed);
     }
 }
 
@@ -96,6 +125,7 @@ impl Budget {
 pub(crate) struct Meter<'a> {
     budget: &'a Budget,
     unreported: u64,
+    reported: u64,
 }
 
 impl Meter<'_> {
@@ -106,8 +136,14 @@ impl Meter<'_> {
         if self.unreported < POLL_INTERVAL { Ok(()) } else { self.poll() }
     }
 
+    /// All the work recorded on this meter.
+    pub fn spent(&self) -> u64 {
+        self.reported + self.unreported
+    }
+
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
+        self.reported += self.unreported;
         self.budget.charge(std::mem::take(&mut self.unreported));
         self.budget.check()
     }
@@ -126,6 +162,11 @@ pub(crate) struct Lease {
 }
 
 impl Lease {
+    /// An empty claim under the same limit, for memory that is freed sooner.
+    pub fn sibling(&self) -> Self {
+        Self { account: Arc::clone(&self.account), bytes: 0 }
+    }
+
     /// Claims `bytes` more.
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
         let account = &*self.account;

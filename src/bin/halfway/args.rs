@@ -32,6 +32,13 @@ pub enum Command {
     #[command(after_help = "Example:\n  halfway solitaire examples/solitaire.txt --plan")]
     Solitaire(BatchArgs),
 
+    /// Least makespan for the agents of a MovingAI scenario, with a proved lower bound
+    ///
+    /// Prints one line: status, makespan, lower_bound, sum_of_costs, agents and seconds. At a limit
+    /// or on Ctrl-C it gives the best plan so far.
+    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --agents 20 --time-limit 5 --paths plan.txt")]
+    Mapf(MapfArgs),
+
     /// Check that plans are legal; this does not check that no shorter plan exists
     ///
     /// Prints one verdict a record. A plan must be legal, join the starts to the goals and agree
@@ -44,6 +51,28 @@ pub enum Command {
 pub struct BatchArgs {
     /// The input; standard input if absent or `-`
     pub file: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub solving: SolvingArgs,
+}
+
+#[derive(Args)]
+pub struct MapfArgs {
+    /// The scenario, a .scen file; `-` for standard input
+    #[arg(value_name = "SCEN")]
+    pub scenario: PathBuf,
+
+    /// The map [default: the one named, beside the scenario or in maps/ or ../maps/ from there]
+    #[arg(long)]
+    pub map: Option<PathBuf>,
+
+    /// Take the first N agents [default: all]
+    #[arg(long, value_name = "N")]
+    pub agents: Option<NonZeroUsize>,
+
+    /// Also write the plan to FILE, as mapf-visualizer reads it
+    #[arg(long, value_name = "FILE")]
+    pub paths: Option<PathBuf>,
 
     #[command(flatten)]
     pub solving: SolvingArgs,
@@ -67,7 +96,7 @@ pub struct SolvingArgs {
     #[arg(long, value_name = "N")]
     pub max_moves: Option<u32>,
 
-    /// Wall time for each case; fractions are allowed [default: none]
+    /// Wall time for each case; fractions are allowed [default: 60 for mapf, else none]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     pub time_limit: Option<Duration>,
 
@@ -90,8 +119,20 @@ pub struct SolvingArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// The records; standard input if absent or `-`
+    /// The records, or with --scen the paths; standard input if absent or `-`
     pub file: Option<PathBuf>,
+
+    /// Check a plan in mapf-visualizer's format, from any solver, against this scenario
+    #[arg(long = "scen", value_name = "SCEN")]
+    pub scenario: Option<PathBuf>,
+
+    /// The scenario's map [default: as for `halfway mapf`]
+    #[arg(long, requires = "scenario")]
+    pub map: Option<PathBuf>,
+
+    /// The plan is for the first N agents [default: as many as its first step has]
+    #[arg(long, value_name = "N", requires = "scenario")]
+    pub agents: Option<NonZeroUsize>,
 }
 
 fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {

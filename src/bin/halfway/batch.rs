@@ -58,6 +58,16 @@ pub fn run(
     failure.or(bad_input.filter(|_| goes_on)).map_or(Ok(()), Err)
 }
 
+/// Solves the only case of a command, with all the threads and memory.
+pub fn solve_one(puzzle: &Puzzle, reporter: &Reporter<'_>) -> Result<Solution, Failure> {
+    let batch = Batch::new(reporter);
+    batch.solve(1, puzzle, &batch.options(1, reporter.time_limit), 1).map_err(|fault| faulty_plan(1, &fault))
+}
+
+fn faulty_plan(case: u64, fault: &Fault) -> Failure {
+    Failure::Internal(format!("the plan for case {case} is faulty: {fault}"))
+}
+
 struct Batch<'a> {
     reporter: &'a Reporter<'a>,
     threads: usize,
@@ -165,8 +175,7 @@ impl<'a> Batch<'a> {
             order.reported += 1;
             let case = order.reported;
             order.closed = solution.as_ref().is_ok_and(|solution| solution.stopped == Some(Stop::Cancelled));
-            let solution =
-                solution.map_err(|fault| Failure::Internal(format!("the plan for case {case} is faulty: {fault}")));
+            let solution = solution.map_err(|fault| faulty_plan(case, &fault));
             if let Err(failure) = solution.and_then(|solution| self.reporter.report(case, puzzle_of(case), &solution)) {
                 (order.closed, order.failure) = (true, Some(failure));
                 console.cancel().cancel();

@@ -38,6 +38,20 @@ impl<'a> Input<'a> {
         Ok(Box::new(Prompt { source, console, catch_up }))
     }
 
+    /// Reads an input that is one whole thing.
+    pub fn read<T>(
+        &self,
+        console: &Console,
+        read: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>,
+    ) -> Result<T, Failure> {
+        read(&mut self.open(console, || !console.is_cancelled())?).map_err(|error| self.failure(error))
+    }
+
+    /// Where the files that this one names are looked for.
+    pub fn folder(&self) -> &Path {
+        self.path.and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     pub fn failure(&self, error: ReadError) -> Failure {
         Failure::BadInput(match error {
             ReadError::Input(error) => error.report(&self.name),

@@ -6,8 +6,11 @@ mod console;
 mod exit;
 mod ghosts;
 mod input;
+mod mapf;
 mod memory;
+mod output;
 mod report;
+mod scenario;
 mod solitaire;
 mod verify;
 
@@ -25,6 +28,7 @@ fn main() -> ExitCode {
     let run = std::panic::AssertUnwindSafe(|| match &cli.command {
         Command::Ghosts(args) => ghosts::run(args, &console),
         Command::Solitaire(args) => solitaire::run(args, &console),
+        Command::Mapf(args) => mapf::run(args, &console),
         Command::Verify(args) => verify::run(args, &console),
     });
     let outcome = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));

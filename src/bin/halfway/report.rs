@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use halfway::format::record;
 use halfway::render::{self, Notation};
-use halfway::{Effort, Puzzle, Solution, Status, Stop};
+use halfway::{Effort, Plan, Puzzle, Solution, Status, Stop};
 
 use crate::args::SolvingArgs;
 use crate::console::Console;
@@ -17,6 +17,8 @@ use crate::exit::{Exit, Failure};
 pub enum Answer {
     Length,
     YesOrNo,
+    /// The status and the figures, as `key=value` pairs.
+    Summary,
 }
 
 /// A solving command's flags, with its own defaults and ways of speaking.
@@ -48,6 +50,7 @@ impl<'a> Reporter<'a> {
     pub fn effort(&self) -> Effort {
         match self.answer {
             _ if self.args.plan || self.args.json => Effort::Tidy,
+            Answer::Summary => Effort::Tidy,
             Answer::Length => Effort::Shortest,
             Answer::YesOrNo => Effort::AnyPlan,
         }
@@ -58,7 +61,7 @@ impl<'a> Reporter<'a> {
             if self.args.json {
                 return record::write(output, case, puzzle, solution, &self.source);
             }
-            self.write_answer(output, solution)?;
+            self.write_answer(output, puzzle, solution)?;
             let plan = solution.plan.as_ref().filter(|_| self.args.plan);
             plan.map_or(Ok(()), |plan| render::write_plan(output, puzzle, plan, self.notation))
         })?;
@@ -66,14 +69,18 @@ impl<'a> Reporter<'a> {
             self.console.record(if solution.plan.is_some() { Exit::Unproved } else { Exit::NoPlan });
             self.console.note(&format!("case {case}: {}", undecided(solution, stop)));
         }
+        if self.answer == Answer::Summary && solution.status == Status::Unsolvable {
+            self.console.note(&format!("unsolvable: {}", self.notation.impossibility(&solution.proof)));
+        }
         if self.args.stats {
             self.console.note(&format!("case {case}: {}", self.stats(solution)));
         }
         Ok(())
     }
 
-    fn write_answer(&self, output: &mut impl Write, solution: &Solution) -> io::Result<()> {
+    fn write_answer(&self, output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
         match (self.answer, solution.status, solution.length()) {
+            (Answer::Summary, ..) => write_summary(output, puzzle, solution),
             (Answer::YesOrNo, _, Some(_)) => output.write_all(b"YES\n"),
             (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => output.write_all(b"NO\n"),
             (_, Status::Optimal, Some(length)) => writeln!(output, "{length}"),
@@ -89,6 +96,18 @@ impl<'a> Reporter<'a> {
         let (mebibytes, seconds) = (stats.memory as f64 / f64::from(1 << 20), stats.time.as_secs_f64());
         format!("{}{bound} by {proof}; {} states, {mebibytes:.1} MiB, {seconds:.6} s", solution.status, stats.states)
     }
+}
+
+fn write_summary(output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
+    let [makespan, lower_bound, sum_of_costs] = [
+        solution.length().map(u64::from),
+        solution.lower_bound.map(u64::from),
+        solution.plan.as_ref().map(Plan::sum_of_costs),
+    ]
+    .map(|figure| figure.map_or_else(|| "-".into(), |figure| figure.to_string()));
+    let (status, agents, seconds) = (solution.status, puzzle.starts().len(), solution.stats.time.as_secs_f64());
+    write!(output, "status={status} makespan={makespan} lower_bound={lower_bound} sum_of_costs={sum_of_costs} ")?;
+    writeln!(output, "agents={agents} seconds={seconds:.3}")
 }
 
 fn undecided(solution: &Solution, stop: Stop) -> String {

@@ -171,13 +171,11 @@ impl<'de> Visitor<'de> for RowsField {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
-        // A number that no board reaches makes an illegal plan, not an unreadable one.
-        let coordinate = |number: i64| u16::try_from(number).unwrap_or(u16::MAX);
         while let Some(row) = rows.next_element::<Vec<(i64, i64)>>()? {
             if row.len() > MapfPuzzle::MAX_PIECES {
                 return Err(de::Error::custom("this position is past the limit of 10000 pieces"));
             }
-            self.0.push(row.into_iter().map(|(x, y)| Cell::new(coordinate(x), coordinate(y))));
+            self.0.push(row.into_iter().map(|(x, y)| Cell::clamped(x, y)));
         }
         Ok(self)
     }

@@ -1,0 +1,79 @@
+//! The tuned path for any number of agents on any board: a plan and a lower bound that close in
+//! on each other.
+//!
+//! Plans come from `lacam` and `repair`. Bounds come from distances, `bottleneck` and `knot`, and
+//! from nothing else: a planner's failure is never a bound. `schedule` shares out the work.
+
+mod attempt;
+mod bottleneck;
+mod knot;
+mod lacam;
+mod pibt;
+mod repair;
+mod schedule;
+mod scoreboard;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use super::instance::{Instance, makespan, plan_of};
+use super::tidy;
+use crate::board::Graph;
+use crate::board::simd::Level;
+use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof};
+use crate::search::{Budget, Stop};
+use scoreboard::Scoreboard;
+
+/// One part in this many of a time limit is kept for tidying a plan that is still unproved.
+const TIDY_TIME_SHARE: u32 = 25;
+
+pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
+    let began = Instant::now();
+    let tidies = options.effort == Effort::Tidy;
+    let scoreboard = Scoreboard::new(options, budget, began);
+    let instance = match prepare(puzzle, options.threads, &scoreboard, budget) {
+        Ok(Some(instance)) => instance,
+        other => return Finding { stopped: other.err(), ..scoreboard.finish().1 },
+    };
+    let reserve = options.limits.time.filter(|_| tidies).map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
+    let stop = schedule::run(&instance, &scoreboard, options, level, &budget.phase(reserve, scoreboard.settled()));
+    let stopped = (!scoreboard.is_settled()).then_some(stop);
+    let (routes, mut finding) = scoreboard.finish();
+    if let Some(mut routes) = routes {
+        if tidies {
+            tidy::routes(&instance, &mut routes, budget);
+        }
+        if finding.lower_bound == Some(makespan(&routes)) {
+            finding.proved_time.get_or_insert_with(|| began.elapsed());
+        }
+        finding.plan = Some(plan_of(&instance.graph, &routes));
+    }
+    Finding { stopped, ..finding }
+}
+
+/// Finds the way to each goal, raising the bound as it goes. `None` if that settles the puzzle.
+fn prepare(
+    puzzle: &MapfPuzzle,
+    threads: usize,
+    scoreboard: &Scoreboard<'_>,
+    budget: &Budget,
+) -> Result<Option<Instance>, Stop> {
+    let ends = || puzzle.starts().iter().zip(puzzle.goals()).enumerate();
+    if let Some((steps, agent)) = ends().map(|(agent, (start, &goal))| (start.manhattan(goal), agent)).max() {
+        scoreboard.raise_bound(steps, Proof::Distance(agent));
+    }
+    let graph = Graph::new(puzzle.grid(), budget)?;
+    let mut lease = budget.empty_lease();
+    let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
+    let region = |&cell| regions[graph.node(cell) as usize];
+    if let Some((agent, _)) = ends().find(|(_, (start, goal))| region(start) != region(goal)) {
+        scoreboard.refute(Proof::Distance(agent));
+    }
+    drop((regions, lease));
+    if scoreboard.is_settled() {
+        return Ok(None);
+    }
+    let on_distance = |agent, distance| scoreboard.raise_bound(distance, Proof::Distance(agent));
+    Instance::new(graph, puzzle, threads, &on_distance, budget).map(Some)
+}
