@@ -31,14 +31,12 @@ impl Notation {
         }
     }
 
-    /// Why a puzzle that is unsolvable by `proof` has no plan.
-    pub fn impossibility(self, proof: &Proof) -> String {
+    /// Why a puzzle of so many `pieces`, which is unsolvable by `proof`, has no plan.
+    pub fn impossibility(self, proof: &Proof, pieces: usize) -> String {
         match proof {
             Proof::Distance(piece) => format!("{} {} cannot reach its goal", self.noun(), self.piece(*piece)),
-            Proof::Group(pieces) => {
-                format!("{} cannot all reach their goals, even with the others gone", self.group(pieces))
-            }
-            _ => "no sequence of moves reaches the goal".into(),
+            Proof::Group(group) => format!("{} cannot all reach their goals, even with the others gone", self.group(group)),
+            _ => format!("{} cannot all reach their goals", self.group(&Vec::from_iter(0..pieces))),
         }
     }
 

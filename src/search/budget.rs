@@ -57,7 +57,7 @@ impl Budget {
         Self { account, deadline: self.deadline, called_off, work_allowed: work, work_spent: AtomicU64::new(0) }
     }
 
-    /// A budget for the first phase of a search. It ends `reserve` before this one does, or as soon
+    /// A budget for one phase of a search. It ends `reserve` before this one does, or as soon
     /// as `called_off` is thrown.
     pub fn phase(&self, reserve: Duration, called_off: Cancel) -> Self {
         let deadline = self.deadline.map(|deadline| deadline.checked_sub(reserve).unwrap_or(deadline));

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod contest;
+mod mapf;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]

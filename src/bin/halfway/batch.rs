@@ -15,7 +15,7 @@ use halfway::format::ReadError;
 use halfway::{Limits, Options, Progress, Puzzle, Solution, Stop};
 
 use crate::args::SolvingArgs;
-use crate::console::{Console, lock};
+use crate::console::lock;
 use crate::exit::Failure;
 use crate::input::Input;
 use crate::memory;

@@ -70,7 +70,8 @@ impl<'a> Reporter<'a> {
             self.console.note(&format!("case {case}: {}", undecided(solution, stop)));
         }
         if self.answer == Answer::Summary && solution.status == Status::Unsolvable {
-            self.console.note(&format!("unsolvable: {}", self.notation.impossibility(&solution.proof)));
+            let why = self.notation.impossibility(&solution.proof, puzzle.starts().len());
+self.console.note(&format!("unsolvable: {why}"));
         }
         if self.args.stats {
             self.console.note(&format!("case {case}: {}", self.stats(solution)));

@@ -19,6 +19,9 @@ use crate::search::{Budget, Limits, Outcome, Stop};
 /// there is no plan.
 const SLACKS: [u32; 5] = [0, 1, 4, 16, 64];
 
+/// The most agents in a region for it to be searched before any of them has clashed.
+const MAX_ENCLAVE: usize = 4;
+
 /// Agents by number, rising.
 type Group = Vec<usize>;
 
@@ -32,6 +35,22 @@ pub(super) struct Knots<'a> {
 impl<'a> Knots<'a> {
     pub fn new(instance: &'a Instance, level: Level) -> Self {
         Self { instance, level, loose: BTreeSet::new() }
+    }
+
+    /// Searches each small group that has a region of the board to itself, such as a closed corridor.
+    pub fn search_enclaves(&self, scoreboard: &Scoreboard<'_>, budget: &Budget) -> Result<(), Stop> {
+        let Instance { graph, agents, .. } = self.instance;
+        let mut lease = budget.empty_lease();
+        let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
+        let region_of = |&agent: &usize| regions[agents[agent].start as usize];
+        let mut by_region = Vec::from_iter(0..agents.len());
+        by_region.sort_by_key(region_of);
+        for group in by_region.chunk_by(|first, second| region_of(first) == region_of(second)) {
+            if (2..=MAX_ENCLAVE).contains(&group.len()) && group.len() < agents.len() && !scoreboard.is_settled() {
+                self.solve(group, scoreboard, budget)?;
+            }
+        }
+        Ok(())
     }
 
     /// Searches ever larger groups around the worst feud, until one raises the bound. Returns that

@@ -22,11 +22,14 @@ use super::tidy;
 use crate::board::Graph;
 use crate::board::simd::Level;
 use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof};
-use crate::search::{Budget, Stop};
+use crate::search::{Budget, Cancel, Stop};
 use scoreboard::Scoreboard;
 
 /// One part in this many of a time limit is kept for tidying a plan that is still unproved.
 const TIDY_TIME_SHARE: u32 = 25;
+
+/// What building and checking the plan will take, which cannot be cut short.
+const CLOSING_TIME_PER_CELL: Duration = Duration::from_nanos(15);
 
 pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
     let began = Instant::now();
@@ -42,7 +45,8 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, lev
     let (routes, mut finding) = scoreboard.finish();
     if let Some(mut routes) = routes {
         if tidies {
-            tidy::routes(&instance, &mut routes, budget);
+            let cells = (routes.len() as u32).saturating_mul(makespan(&routes));
+tidy::routes(&instance, &mut routes, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
         }
         if finding.lower_bound == Some(makespan(&routes)) {
             finding.proved_time.get_or_insert_with(|| began.elapsed());

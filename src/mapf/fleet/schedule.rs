@@ -162,6 +162,8 @@ impl<'a> Schedule<'a> {
         budget.check()?;
         if self.role != Role::Helper {
             bottleneck::raise_bound(self.instance, self.scoreboard, budget)?;
+// Left unfinished, these come up again through their clashes.
+let _ = self.knots.search_enclaves(self.scoreboard, &budget.share(TURN_WORK.1 + 32 * self.instance.graph.len() as u64));
         }
         Ok(())
     }
