@@ -76,7 +76,8 @@ fn solve(args: &Args, scenario: &Path, agents: Option<&str>, time_limit: f64) ->
 }
 
 fn folder(args: &Args, name: &str, time_limit: f64) -> Result<()> {
-    let mut scenarios = fs::read_dir(args.data.join(name))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut scenarios =
+        fs::read_dir(args.data.join(name))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     scenarios.retain(|path| path.extension().is_some_and(|extension| extension == "scen"));
     scenarios.sort();
     println!("| Scenario | Agents | Status | Makespan | Bound | Seconds | Peak MB |\n|---|--:|---|--:|--:|--:|--:|");
@@ -94,7 +95,9 @@ fn suite(args: &Args) -> Result<()> {
     const SLOW_PROOF: f64 = 0.1;
     let table = fs::read_to_string(args.data.join("suite.tsv"))?;
     let (mut proved, mut length_ratios, mut time_ratios, mut overrun) = (0, Vec::new(), Vec::new(), 0f64);
-    println!("| Map | Agents | Makespan | Bound | Proved s | LaCAM* makespan | Fastest peer's proof s | LaCAM* rerun s |");
+    println!(
+        "| Map | Agents | Makespan | Bound | Proved s | LaCAM* makespan | Fastest peer's proof s | LaCAM* rerun s |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for row in table.lines().skip(1) {
         let fields: Vec<&str> = row.split('\t').collect();
@@ -111,9 +114,10 @@ fn suite(args: &Args) -> Result<()> {
         time_ratios.extend(slow_proof.map(|theirs| run.proved_seconds.unwrap_or(f64::INFINITY) / theirs));
         overrun = overrun.max(run.seconds - TIME_LIMIT);
         let lacam = args.lacam.as_ref().filter(|_| slow_proof.is_some() && proofs[0] != "-");
-        let rerun = lacam.map(|program| lacam_seconds(program, &args.data.join(format!("maps/{map}.map")), &scenario, agents));
-        let [ours, theirs, rerun] =
-            [run.proved_seconds, fastest, rerun.transpose()?].map(|seconds| shown(seconds.map(|seconds| format!("{seconds:.3}"))));
+        let rerun =
+            lacam.map(|program| lacam_seconds(program, &args.data.join(format!("maps/{map}.map")), &scenario, agents));
+        let [ours, theirs, rerun] = [run.proved_seconds, fastest, rerun.transpose()?]
+            .map(|seconds| shown(seconds.map(|seconds| format!("{seconds:.3}"))));
         let (length, bound) = (shown(run.claim.length), shown(run.claim.lower_bound));
         println!("| {map} | {agents} | {length} | {bound} | {ours} | {lacam_length} | {theirs} | {rerun} |");
     }
@@ -128,7 +132,14 @@ fn suite(args: &Args) -> Result<()> {
 fn lacam_seconds(program: &Path, map: &Path, scenario: &Path, agents: &str) -> Result<f64> {
     let result = Path::new(env!("CARGO_TARGET_TMPDIR")).join("lacam.txt");
     let mut command = Command::new(program);
-    command.arg("-m").arg(map).arg("-i").arg(scenario).arg("-o").arg(&result).args(["-N", agents, "-O", "1", "-t", "5"]);
+    command
+        .arg("-m")
+        .arg(map)
+        .arg("-i")
+        .arg(scenario)
+        .arg("-o")
+        .arg(&result)
+        .args(["-N", agents, "-O", "1", "-t", "5"]);
     measure(&mut command, &[0])?;
     let result = fs::read_to_string(result)?;
     Ok(result.lines().find_map(|line| line.strip_prefix("comp_time=")).ok_or("no comp_time")?.parse::<f64>()? / 1e3)

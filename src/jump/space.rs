@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use super::cell_set::CellSet;
 use super::layout::Layout;
 use crate::board::Cell;
-use crate::model::{Algorithm, Finding, JumpPuzzle, Options, Plan};
-use crate::search::{Budget, Search, Sink, Space};
+use crate::model::{Finding, JumpPuzzle, Options, Plan};
+use crate::search::{Budget, Sink, Space};
 
 /// Searches with the narrowest state that holds the puzzle.
 pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget) -> Finding {
@@ -34,14 +34,7 @@ fn solve_sized<const WORDS: usize, const PLANES: usize>(
     let space = Jumps::<WORDS, PLANES> { layout: Layout::new(puzzle) };
     let codes: Vec<usize> = puzzle.kinds().iter().map(|kind| kinds.partition_point(|other| other <= kind)).collect();
     let (start, goal) = (space.position(puzzle.starts(), &codes), space.position(puzzle.goals(), &codes));
-    let mut search = Search::new(&space)
-        .within(budget, options.limits.max_moves)
-        .threads(options.threads)
-        .on_progress(|progress| options.report(progress));
-    if options.algorithm == Algorithm::Bfs {
-        search = search.one_way();
-    }
-    Finding::of_search(search.shortest([start], [goal]), |path| space.plan(puzzle, &path))
+    Finding::of_search(options.search(&space, budget).shortest([start], [goal]), |path| space.plan(puzzle, &path))
 }
 
 /// Each kind has a code from 1 up. Plane `k` holds the cells of the pieces whose code has bit `k`.

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::packing::{Packed, append_digit};
 use crate::board::{Graph, Node};
-use crate::model::{Algorithm, Finding, MapfPuzzle, Options, Plan};
-use crate::search::{Budget, Outcome, Ranking, Search, Sink, Space};
+use crate::model::{Finding, MapfPuzzle, Options, Plan};
+use crate::search::{Budget, Outcome, Ranking, Sink, Space};
 
 /// Up to this many pieces, expanding a state needs no heap.
 const FEW_PIECES: usize = 8;
@@ -65,14 +65,7 @@ fn search_packed<P: Packed, R: Reach>(
 ) -> Outcome<Vec<Node>> {
     let (base, pieces) = (graph.len() as u32, starts.len());
     let space = Joint { graph, pieces, reach, ranks: u64::from(base).checked_pow(pieces as u32), state: PhantomData };
-    let mut search = Search::new(&space)
-        .within(budget, options.limits.max_moves)
-        .threads(options.threads)
-        .on_progress(|progress| options.report(progress));
-    if options.algorithm == Algorithm::Bfs {
-        search = search.one_way();
-    }
-    search.shortest([P::pack(starts, base)], [P::pack(goals, base)]).map(|state| {
+    options.search(&space, budget).shortest([P::pack(starts, base)], [P::pack(goals, base)]).map(|state| {
         let mut nodes: Vec<Node> = state.unpack_backward(base).take(pieces).collect();
         nodes.reverse();
         nodes
@@ -111,6 +104,7 @@ fn filter_bit(node: Node) -> u64 {
 
 /// The rules for the steps from one state.
 struct Rules<'a, R> {
+    graph: &'a Graph,
     reach: &'a R,
     backward: bool,
     moves_left: u32,
@@ -134,7 +128,8 @@ impl<R: Reach> Rules<'_, R> {
     #[inline(always)]
     fn finish_three<P: Packed>(&self, choices: &mut [Choice], first: usize, earlier: Chosen, next: &mut impl Sink<P>) {
         let [firsts, seconds, thirds] = [0, 1, 2].map(|later| choices[first + later].untried);
-        let near_third = thirds.iter().fold(0, |filter, &node| filter | filter_bit(node));
+        let near_third =
+            self.graph.padded_moves(choices[first + 2].from).iter().fold(0, |filter, &node| filter | filter_bit(node));
         for &to in firsts {
             let Some(earlier) = self.choose(choices, first, to, earlier) else { continue };
             for &to in seconds {
@@ -166,7 +161,7 @@ impl<'a, P: Packed, R: Reach> Joint<'a, P, R> {
     #[inline(always)]
     fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
         let moves_left = if R::PRUNES { next.moves_left().unwrap_or(u32::MAX) } else { u32::MAX };
-        let rules = Rules { reach: self.reach, backward, moves_left, base: self.graph.len() as u32 };
+        let rules = Rules { graph: self.graph, reach: self.reach, backward, moves_left, base: self.graph.len() as u32 };
         let begin = |choices: &mut [Choice<'a>]| {
             for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(rules.base)) {
                 (choice.from, choice.untried) = (from, self.graph.moves(from));

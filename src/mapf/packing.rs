@@ -38,8 +38,9 @@ impl Packed for u64 {
     fn unpack_backward(&self, base: u32) -> impl Iterator<Item = Node> {
         let (mut rest, base) = (*self, u64::from(base));
         std::iter::repeat_with(move || {
-            let digit = rest % base;
-            rest /= base;
+            // The first digit needs no division.
+            let digit;
+            (rest, digit) = if rest < base { (0, rest) } else { (rest / base, rest % base) };
             digit as Node
         })
     }

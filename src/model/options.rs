@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::search::{Limits, Progress};
+use crate::search::{Budget, Limits, Progress, Search, Space};
 
 /// The method of search. All give the same length where they finish.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -102,6 +102,16 @@ impl Options {
     /// Calls `report`, on any of the solver's threads, as a long search's bounds move.
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// A search of `space` under these options, spending from `budget`.
+    pub(crate) fn search<'a, S>(&'a self, space: &'a S, budget: &'a Budget) -> Search<'a, S>
+    where
+        S: Space<State: Send + Sync> + Sync,
+    {
+        let search = Search::new(space).within(budget, self.limits.max_moves).threads(self.threads);
+        let search = search.on_progress(|progress| self.report(progress));
+        if self.algorithm == Algorithm::Bfs { search.one_way() } else { search }
     }
 
     pub(crate) fn report(&self, progress: Progress) {

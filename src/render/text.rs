@@ -35,7 +35,9 @@ impl Notation {
     pub fn impossibility(self, proof: &Proof, pieces: usize) -> String {
         match proof {
             Proof::Distance(piece) => format!("{} {} cannot reach its goal", self.noun(), self.piece(*piece)),
-            Proof::Group(group) => format!("{} cannot all reach their goals, even with the others gone", self.group(group)),
+            Proof::Group(group) => {
+                format!("{} cannot all reach their goals, even with the others gone", self.group(group))
+            }
             _ => format!("{} cannot all reach their goals", self.group(&Vec::from_iter(0..pieces))),
         }
     }

@@ -30,7 +30,7 @@
 //! | Say | Gain |
 //! |---|---|
 //! | [`Space::REVERSIBLE`] or [`Space::predecessors`] | Search from both ends |
-//! | [`Space::ranking`] | Four bits a state instead of a hash table |
+//! | [`Space::ranking`] | Six bits a state instead of a hash table |
 //! | [`Space::moves_to_goal`], [`Space::moves_from_start`] | States too far off the way are dropped |
 //! | [`Space::canonical`] | Symmetric states are searched once |
 //! | `Sync`, with [`Search::threads`] | Layers are expanded on several cores |

@@ -27,7 +27,7 @@ pub trait Space {
         }
     }
 
-    /// Numbers the states, so that a large search needs four bits for each number and no hash
+    /// Numbers the states, so that a large search needs six bits for each number and no hash
     /// table. Paths can be read back from those bits only where moves are reversible; elsewhere
     /// the ranking serves [`Search::count_layers`](super::Search::count_layers) alone.
     fn ranking(&self) -> Option<&impl Ranking<Self::State>> {

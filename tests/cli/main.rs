@@ -2,9 +2,9 @@
 
 mod bad_input;
 mod contest;
-mod mapf;
 #[cfg(unix)]
 mod docs;
+mod mapf;
 #[cfg(unix)]
 mod process;
 mod records;

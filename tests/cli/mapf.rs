@@ -100,7 +100,12 @@ fn bad_scenarios_name_the_line_and_the_agent() {
     for (scenario, line, cause) in cases {
         crate::bad_input::assert_refused(&mapf, &scenario, line, cause);
     }
-    crate::bad_input::assert_refused(&format!("{mapf} --agents 3"), SCENARIO, 3, "3 agents were asked for, but the scenario has 2");
+    crate::bad_input::assert_refused(
+        &format!("{mapf} --agents 3"),
+        SCENARIO,
+        3,
+        "3 agents were asked for, but the scenario has 2",
+    );
     let too_many = format!("version 1\n{}", "0 hall.map 5 3 0 1 4 1 4\n".repeat(10_001));
     crate::bad_input::assert_refused(&mapf, &too_many, 10_002, "past the limit of 10000 pieces");
 }
@@ -126,7 +131,10 @@ fn paths_are_written_whole_and_verified() {
     let root = folder("paths", MAP);
     let (scenario, paths) = (root.join("a.scen"), root.join("plan.txt"));
     fs::write(&scenario, SCENARIO).unwrap();
-    let (mapf, verify) = (format!("mapf {} --paths {}", scenario.display(), paths.display()), format!("verify --scen {}", scenario.display()));
+    let (mapf, verify) = (
+        format!("mapf {} --paths {}", scenario.display(), paths.display()),
+        format!("verify --scen {}", scenario.display()),
+    );
     answers(&mapf, "");
     let written = fs::read_to_string(&paths).unwrap();
     assert!(written.starts_with("0:(0,1),(4,1),\n1:") && written.ends_with("\n6:(4,1),(0,1),\n"), "{written}");

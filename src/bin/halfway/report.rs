@@ -71,7 +71,7 @@ impl<'a> Reporter<'a> {
         }
         if self.answer == Answer::Summary && solution.status == Status::Unsolvable {
             let why = self.notation.impossibility(&solution.proof, puzzle.starts().len());
-self.console.note(&format!("unsolvable: {why}"));
+            self.console.note(&format!("unsolvable: {why}"));
         }
         if self.args.stats {
             self.console.note(&format!("case {case}: {}", self.stats(solution)));

@@ -68,7 +68,8 @@ pub(super) fn run(
             planner_runs: 0,
             at_bound: None,
             between: None,
-            has_cut: false, out_of_reach: 0,
+            has_cut: false,
+            out_of_reach: 0,
             knots: Knots::new(instance, level),
             knot_work: TURN_WORK.0,
 
@@ -108,7 +109,7 @@ struct Schedule<'a> {
     at_bound: Option<Attempt<'a>>,
     between: Option<Attempt<'a>>,
     has_cut: bool,
-/// The last deadline at which repair was given up. It steers the next one, and proves nothing.
+    /// The last deadline at which repair was given up. It steers the next one, and proves nothing.
     out_of_reach: u32,
     knots: Knots<'a>,
     /// What the next exact search may spend. It cannot be resumed, so this grows when too little.
@@ -162,8 +163,10 @@ impl<'a> Schedule<'a> {
         budget.check()?;
         if self.role != Role::Helper {
             bottleneck::raise_bound(self.instance, self.scoreboard, budget)?;
-// Left unfinished, these come up again through their clashes.
-let _ = self.knots.search_enclaves(self.scoreboard, &budget.share(TURN_WORK.1 + 32 * self.instance.graph.len() as u64));
+            // Left unfinished, these come up again through their clashes.
+            let _ = self
+                .knots
+                .search_enclaves(self.scoreboard, &budget.share(TURN_WORK.1 + 32 * self.instance.graph.len() as u64));
         }
         Ok(())
     }

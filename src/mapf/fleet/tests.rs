@@ -126,7 +126,8 @@ fn every_vector_back_end_repairs_to_the_same_legal_plan() {
         };
         let pile_up: Vec<Route> = instance.agents.iter().map(through_the_door).collect();
         let repaired = |level| {
-            let mut repair = Repair::new(instance, &strips, deadline, &pile_up, (level, Rng::with_seed(0)), budget).unwrap();
+            let mut repair =
+                Repair::new(instance, &strips, deadline, &pile_up, (level, Rng::with_seed(0)), budget).unwrap();
             assert!(repair.run(1 << 28, budget).unwrap(), "{level:?}");
             repair.routes()
         };

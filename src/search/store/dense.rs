@@ -1,10 +1,10 @@
-//! The store for states that have ranks: four bits a rank, visited or not, for both sides together.
+//! The store for states that have ranks: six bits a rank, visited or not, for both sides together.
 //!
-//! A rank's four bits are zero until it is visited. Then they hold its depth modulo 3 (as 1 to 3),
-//! its side, and whether it still waits to be expanded. Neighbours differ in depth by at most one
-//! where moves are reversible, so that is enough to walk back. The frontier is not listed: it is
-//! found again by scanning the blocks that are flagged as holding part of it. Scanning in rank order
-//! also keeps successive lookups close together.
+//! Each side has one bit, for whether it has visited the rank. Nearly all lookups end there, so those
+//! bits are kept apart and close together. The other four are a *mark*: the depth modulo 3 (as 1 to
+//! 3), the side, and whether the rank still waits to be expanded. Neighbours differ in depth by at
+//! most one where moves are reversible, so that is enough to walk back. The frontier is not listed:
+//! it is found again by scanning the blocks that are flagged as holding part of it.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -35,6 +35,7 @@ fn locate(rank: u64) -> (usize, u64) {
 
 pub(in crate::search) struct Dense {
     marks: Vec<AtomicU64>,
+    visited: [Vec<AtomicU64>; 2],
     /// For each side, one bit for each block that holds part of its frontier.
     frontier_flags: [Vec<AtomicU64>; 2],
     /// The same for the layer being made; all clear between layers.
@@ -49,17 +50,20 @@ impl Dense {
         let blocks = words.div_ceil(WORDS_PER_BLOCK);
         let mut lease = budget.empty_lease();
         let marks = lease.zeroed(blocks * WORDS_PER_BLOCK)?;
+        let visited = [lease.zeroed(words.div_ceil(4))?, lease.zeroed(words.div_ceil(4))?];
         let mut flags = || lease.zeroed(blocks.div_ceil(64));
         let (frontier_flags, next_flags) = ([flags()?, flags()?], flags()?);
-        Ok(Self { marks, frontier_flags, next_flags, frontier_sizes: [0; 2], _lease: lease })
+        Ok(Self { marks, visited, frontier_flags, next_flags, frontier_sizes: [0; 2], _lease: lease })
     }
 
     /// Takes over a state from another store.
     pub fn adopt(&mut self, rank: u64, side: Side, depth: u32, in_frontier: bool) {
         let (word, shift) = locate(rank);
         *self.marks[word].get_mut() |= (mark(side, depth) | if in_frontier { WAITING } else { 0 }) << shift;
+        *self.visited[side as usize][(rank / 64) as usize].get_mut() |= 1 << (rank % 64);
         if in_frontier {
-            flag_block(&self.frontier_flags[side as usize], word);
+            let (index, flag) = block_flag(word);
+            *self.frontier_flags[side as usize][index].get_mut() |= flag;
             self.frontier_sizes[side as usize] += 1;
         }
     }
@@ -77,7 +81,10 @@ impl Dense {
     ) -> Result<(), Halt<S::State>> {
         let side = step.side as usize;
         let mut tallies = vec![Tally::default(); workers.threads_for(self.frontier_sizes[side])];
-        let growth = workers.scan(&Scan { dense: self, step, next_flag_word: AtomicUsize::new(0) }, &mut tallies);
+        let growth = workers.scan(
+            &Scan { dense: self, step, next_flag_word: AtomicUsize::new(0), is_shared: tallies.len() > 1 },
+            &mut tallies,
+        );
         tallies.into_iter().for_each(|part| tally.merge(part));
         std::mem::swap(&mut self.frontier_flags[side], &mut self.next_flags);
         self.frontier_sizes[side] = tally.added;
@@ -85,13 +92,11 @@ impl Dense {
     }
 }
 
+/// Where the flag of the block that holds `word` is.
 #[inline(always)]
-fn flag_block(flags: &[AtomicU64], word: usize) {
+fn block_flag(word: usize) -> (usize, u64) {
     let block = word / WORDS_PER_BLOCK;
-    let (flags, bit) = (&flags[block / 64], 1 << (block % 64));
-    if flags.load(Relaxed) & bit == 0 {
-        flags.fetch_or(bit, Relaxed);
-    }
+    (block / 64, 1 << (block % 64))
 }
 
 /// One pass over a frontier, shared by the workers. Two that race to mark a rank write the same
@@ -100,6 +105,7 @@ pub(super) struct Scan<'a, S: Space> {
     dense: &'a Dense,
     step: &'a Step<'a, S>,
     next_flag_word: AtomicUsize,
+    is_shared: bool,
 }
 
 impl<S: Space> Scan<'_, S> {
@@ -131,8 +137,7 @@ impl<S: Space> Scan<'_, S> {
         let Some(ranking) = step.space.ranking() else { return Ok(()) };
         let marks = &self.dense.marks[..];
         let wanted = (mark(step.side, step.depth - 1) | WAITING) * LOW_BIT_OF_EACH_MARK;
-        // Bit `m` is set if `m` is a mark of this side, so that one test passes over a repeat.
-        let own_marks = (0..3).fold(0u64, |set, depth| set | (1 | 1 << WAITING) << mark(step.side, depth));
+        let visited = &self.dense.visited[step.side as usize][..];
         let frontier_of = |word: &AtomicU64| {
             let differences = word.load(Relaxed) ^ wanted;
             let differences = differences | differences >> 2;
@@ -143,7 +148,7 @@ impl<S: Space> Scan<'_, S> {
         let busy_words = words.fold(0, |busy, (index, word)| busy | u64::from(frontier_of(word) != 0) << index);
         for word in ones(busy_words).map(|index| first_word + index) {
             let frontier = frontier_of(&marks[word]);
-            marks[word].fetch_and(!(frontier * WAITING), Relaxed);
+            self.update(&marks[word], |marks| marks & !(frontier * WAITING));
             for shift in ones(frontier) {
                 let state = ranking.unrank(word as u64 * RANKS_PER_WORD + shift as u64 / 4);
                 step.neighbours(
@@ -154,12 +159,8 @@ impl<S: Space> Scan<'_, S> {
                     move |neighbour, tally| {
                         let neighbour = step.space.canonical(neighbour);
                         let rank = ranking.rank(&neighbour);
-                        let (word, shift) = locate(rank);
-                        match marks[word].load(Relaxed) >> shift & MARK_MASK {
-                            mark if own_marks >> mark & 1 == 1 => Ok(()),
-                            0 => self.visit(neighbour, rank, tally),
-                            _ => Err(Halt::Met(neighbour)),
-                        }
+                        let is_repeat = visited[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1 == 1;
+                        if is_repeat { Ok(()) } else { self.visit(neighbour, rank, tally) }
                     },
                 )?;
             }
@@ -170,13 +171,31 @@ impl<S: Space> Scan<'_, S> {
     /// Out of line, so that the loops over repeats stay small.
     #[inline(never)]
     fn visit(&self, state: S::State, rank: u64, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        let (side, index, bit) = (self.step.side, (rank / 64) as usize, 1 << (rank % 64));
+        let (word, shift) = locate(rank);
+        let found = self.dense.marks[word].load(Relaxed) >> shift & MARK_MASK;
+        if found != 0 && (found ^ mark(side, 0)) & BACKWARD != 0 {
+            return Err(Halt::Met(state));
+        }
         if self.step.admits(&state, tally)? {
-            let (word, shift) = locate(rank);
-            let mark = mark(self.step.side, self.step.depth) | WAITING;
-            let before = self.dense.marks[word].fetch_or(mark << shift, Relaxed);
-            tally.added += u64::from(before >> shift & MARK_MASK == 0);
-            flag_block(&self.dense.next_flags, word);
+            let before = self.update(&self.dense.visited[side as usize][index], |visited| visited | bit);
+            tally.added += u64::from(before & bit == 0);
+            self.update(&self.dense.marks[word], |marks| marks | (mark(side, self.step.depth) | WAITING) << shift);
+            let (index, flag) = block_flag(word);
+            self.update(&self.dense.next_flags[index], |flags| flags | flag);
         }
         Ok(())
+    }
+
+    /// Changes a word and returns its old value. A lone worker is spared the cost of locking it.
+    #[inline(always)]
+    fn update(&self, word: &AtomicU64, change: impl Fn(u64) -> u64) -> u64 {
+        if self.is_shared {
+            let change = |old| Some(change(old)).filter(|&new| new != old);
+            return word.fetch_update(Relaxed, Relaxed, change).unwrap_or_else(|unchanged| unchanged);
+        }
+        let old = word.load(Relaxed);
+        word.store(change(old), Relaxed);
+        old
     }
 }

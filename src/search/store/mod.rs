@@ -17,9 +17,11 @@ pub(super) use workers::Workers;
 use super::step::{Halt, Side, Step, Tally};
 use super::{Budget, Ranking, Space, Stop};
 
-/// The dense store takes over once one rank in this many is visited. Sooner, mapping and scanning
-/// its array would cost more than hashing does.
-const RANKS_PER_VISIT: u64 = 128;
+/// The dense store takes over once one rank in so many is visited. Sooner, mapping and scanning its
+/// array would cost more than hashing does. A small array costs less for its size, and no memory to speak of.
+fn ranks_per_visit(ranks: u64) -> u64 {
+    if ranks <= 1 << 24 { 2048 } else { 128 }
+}
 
 pub(super) enum Store<State> {
     Hashed(Hashed<State>),
@@ -76,7 +78,8 @@ impl<State: Clone + Eq + std::hash::Hash> Store<State> {
 
     fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
         let (Self::Hashed(hashed), Some(ranking)) = (&*self, space.ranking()) else { return Ok(()) };
-        if hashed.len() < ranking.count() / RANKS_PER_VISIT || (hashed.keeps_paths() && !S::REVERSIBLE) {
+        if hashed.len() < ranking.count() / ranks_per_visit(ranking.count()) || (hashed.keeps_paths() && !S::REVERSIBLE)
+        {
             return Ok(());
         }
         // An array that does not fit is no reason to stop: the hash table may yet be enough.

@@ -14,7 +14,6 @@ use fastrand::Rng;
 use fearless_simd::{Simd, dispatch};
 use foldhash::fast::FixedState;
 
-
 use crate::board::Node;
 use crate::board::simd::Level;
 use crate::mapf::instance::{Instance, Route, drop_final_waits, node_at};
@@ -23,7 +22,6 @@ use router::Router;
 use strips::Nearness;
 pub(super) use strips::Strips;
 use traffic::Traffic;
-
 
 /// Distances within a route are kept in 16 bits.
 const MAX_DEADLINE: u32 = 30_000;
@@ -49,7 +47,7 @@ pub(super) struct Repair<'a> {
     /// Invariant: of two agents that clash, at least one is here; so is any that lacks a route.
     queue: VecDeque<usize>,
     feuds: Feuds,
-    
+
     route: Route,
     rng: Rng,
     lease: Lease,
@@ -89,7 +87,7 @@ impl<'a> Repair<'a> {
             states: vec![AgentState { leeway: FIRST_LEEWAY, ..AgentState::default() }; agents],
             queue: VecDeque::new(),
             feuds: Feuds::default(),
-            
+
             route: vec![0; deadline as usize + 1],
             rng,
             lease: budget.empty_lease(),
@@ -193,7 +191,7 @@ impl<'a> Repair<'a> {
             if !self.traffic.clashes(from, to, time) {
                 continue;
             }
-            
+
             self.traffic.each_opponent(from, to, time, |other| {
                 if !std::mem::replace(&mut self.states[other].is_queued, true) {
                     self.queue.push_back(other);

@@ -80,7 +80,8 @@ impl Strips {
         let (mut head, mut tail, mut depth) = (0, 1, 0);
         while head < tail {
             meter.spend(4 * (tail - head) as u64)?;
-            for index in std::mem::replace(&mut head, tail)..tail {
+            let layer = std::mem::replace(&mut head, tail)..tail;
+            for index in layer {
                 let (node, distance) = queue[index];
                 let (strip, to_goal, through) = (self.locate(node).0, short(distance), short(depth + distance));
                 if ranks[strip] == 0 {
