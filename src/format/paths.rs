@@ -53,13 +53,13 @@ fn read_cells(line: Line<'_>, first: usize, cells: &mut Vec<Cell>) -> Result<(),
         let (cell, after) =
             split_cell(rest).ok_or_else(|| line.error_at(at..at + 1, "expected a cell, such as `(3,0)`"))?;
         cells.push(cell);
-        rest = after.trim_start_matches([',', ' ', '\t']);
+        rest = after.trim_start_matches([',', ';', ' ', '\t']);
     }
     Ok(())
 }
 
 fn split_cell(text: &str) -> Option<(Cell, &str)> {
     let (pair, rest) = text.strip_prefix('(')?.split_once(')')?;
-    let (x, y) = pair.split_once(',')?;
+    let (x, y) = pair.split_once([',', ';', '\t'])?;
     Some((Cell::clamped(x.trim().parse().ok()?, y.trim().parse().ok()?), rest))
 }

@@ -147,7 +147,7 @@ fn paths_are_written_whole_and_verified() {
     assert_eq!((head_on.code, &*head_on.stdout), (1, "FAULT: step 2: pieces 0 and 1 are both on (2,1)\n"));
     assert_eq!(run(&format!("{verify} --agents 1"), &written).code, 1);
     crate::bad_input::assert_refused(&verify, &written.replace("1:", "2:"), 2, "expected step 1");
-    crate::bad_input::assert_refused(&verify, "0:(0,1),(4;1)\n", 1, "expected a cell");
+    crate::bad_input::assert_refused(&verify, "0:(0,1),(4)\n", 1, "expected a cell");
     assert_eq!(run(&verify, "no steps\n").code, 2);
 }
 
