@@ -6,6 +6,7 @@ use super::lines::Line;
 pub(super) enum Format {
     Ghosts,
     Solitaire,
+    Jump,
     Record,
     Map,
     Scenario,
@@ -16,6 +17,12 @@ impl Format {
     fn of(line: Line<'_>) -> Option<Self> {
         if line.text.trim_start().starts_with('{') {
             return Some(Self::Record);
+        }
+        let key = line.text.split_once('=').map(|(key, _)| key.trim());
+        if matches!(key, Some("directions" | "chains" | "start" | "goal"))
+            || (line.text.starts_with("# ") && !line.text.trim_end().ends_with('#'))
+        {
+            return Some(Self::Jump);
         }
         match &*line.words().next()?.text.to_ascii_lowercase() {
             "type" => return Some(Self::Map),
@@ -36,6 +43,7 @@ impl Format {
         Some(match Self::of(line).filter(|&format| format != self)? {
             Self::Ghosts => "this looks like a maze, which `halfway ghosts` reads",
             Self::Solitaire => "this looks like Solitaire input, which `halfway solitaire` reads",
+            Self::Jump => "this looks like a drawn puzzle, which `halfway jump` reads",
             Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
             Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
             Self::Paths => "this looks like a paths file, which `halfway verify --scen` reads",

@@ -6,6 +6,7 @@
 
 mod error;
 pub mod ghosts;
+pub mod jump;
 mod lines;
 mod lookalike;
 pub mod movingai;

@@ -20,6 +20,20 @@ impl<const WORDS: usize> CellSet<WORDS> {
         self & Self::single(cell) != Self::EMPTY
     }
 
+    /// Takes out the lowest cell, of which there must be one. Which word has it is anyone's guess,
+    /// so this does not branch.
+    #[inline(always)]
+    pub fn take_lowest(&mut self) -> usize {
+        let (mut cell, mut borrow) = (0, true);
+        for word in &mut self.0 {
+            cell += word.trailing_zeros() as usize & usize::from(borrow).wrapping_neg();
+            let less;
+            (less, borrow) = word.overflowing_sub(borrow.into());
+            *word &= less;
+        }
+        cell
+    }
+
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
@@ -32,10 +46,7 @@ impl<const WORDS: usize> Iterator for CellSet<WORDS> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
-        let bit = word.trailing_zeros() as usize;
-        *word &= *word - 1;
-        Some(64 * index + bit)
+        (*self != Self::EMPTY).then(|| self.take_lowest())
     }
 }
 

@@ -53,6 +53,11 @@ impl<const WORDS: usize> Layout<WORDS> {
         landed | self.neighbours[from] & !others
     }
 
+    /// Where one step or one jump from `from` could land, if the other pieces stood just right.
+    pub fn reach(&self, from: usize) -> CellSet<WORDS> {
+        self.jumps[from].iter().fold(self.neighbours[from], |reach, &(_, landing)| reach | landing)
+    }
+
     /// The fewest cells to land on in a legal move from `from` to `to`.
     pub fn hops(&self, from: usize, to: usize, others: CellSet<WORDS>) -> Vec<Cell> {
         // Searching back from `to` leaves each cell pointing at the next hop.

@@ -1,9 +1,13 @@
 //! Solves step-and-jump puzzles, for the fewest moves.
 
+mod assignment;
 mod cell_set;
 mod deepening;
 mod layout;
+mod position;
+mod ranking;
 mod space;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 

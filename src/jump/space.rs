@@ -1,12 +1,15 @@
-//! The textbook method: breadth-first search over bitboards of the pieces.
+//! Breadth-first search over bitboards of the pieces. Bare, it is the textbook method; the tuned
+//! path adds the board's symmetries and the assignment bound.
 
-use std::hash::{Hash, Hasher};
-
+use super::assignment::Assignment;
 use super::cell_set::CellSet;
 use super::layout::Layout;
+use super::position::Position;
+use super::ranking::Combinations;
+use super::symmetry::Symmetries;
 use crate::board::Cell;
-use crate::model::{Finding, JumpPuzzle, Options, Plan};
-use crate::search::{Budget, Sink, Space};
+use crate::model::{Algorithm, Finding, JumpPuzzle, Options, Plan, Proof};
+use crate::search::{Budget, Ranking, Sink, Space};
 
 /// Searches with the narrowest state that holds the puzzle.
 pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget) -> Finding {
@@ -31,38 +34,35 @@ fn solve_sized<const WORDS: usize, const PLANES: usize>(
     options: &Options,
     budget: &Budget,
 ) -> Finding {
-    let space = Jumps::<WORDS, PLANES> { layout: Layout::new(puzzle) };
-    let codes: Vec<usize> = puzzle.kinds().iter().map(|kind| kinds.partition_point(|other| other <= kind)).collect();
-    let (start, goal) = (space.position(puzzle.starts(), &codes), space.position(puzzle.goals(), &codes));
+    let layout = Layout::<WORDS>::new(puzzle);
+    let codes = puzzle.kinds().iter().map(|kind| kinds.partition_point(|other| other <= kind));
+    let position =
+        |cells: &[Cell]| Position::new(cells.iter().filter_map(|&cell| layout.number(cell)).zip(codes.clone()));
+    let ends @ [start, goal] = [puzzle.starts(), puzzle.goals()].map(position);
+    let ranking = Combinations::<PLANES>::new(layout.cells.len(), &start);
+    let mut space = Jumps { layout, ranking, symmetries: Symmetries::default(), bounds: None };
+    if options.algorithm == Algorithm::Auto {
+        let [to_start, to_goal] = ends.map(|end| Assignment::new(&space.layout, &end));
+        // Not even a chain gets past a wall.
+        if to_goal.moves(&start) == u32::MAX {
+            return Finding::bound(None, Proof::Walls);
+        }
+        space.bounds = (!puzzle.chains()).then_some(Bounds { to_start, to_goal });
+        space.symmetries = Symmetries::find(&space.layout, puzzle.directions(), ends);
+    }
     Finding::of_search(options.search(&space, budget).shortest([start], [goal]), |path| space.plan(puzzle, &path))
-}
-
-/// Each kind has a code from 1 up. Plane `k` holds the cells of the pieces whose code has bit `k`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Position<const WORDS: usize, const PLANES: usize>([CellSet<WORDS>; PLANES]);
-
-impl<const WORDS: usize, const PLANES: usize> Position<WORDS, PLANES> {
-    #[inline(always)]
-    fn occupied(&self) -> CellSet<WORDS> {
-        self.0.iter().fold(CellSet::EMPTY, |all, &plane| all | plane)
-    }
-
-    #[inline(always)]
-    fn after_move(&self, from: usize, to: usize) -> Self {
-        let change = CellSet::single(from) | CellSet::single(to);
-        Self(self.0.map(|plane| if PLANES == 1 || plane.contains(from) { plane ^ change } else { plane }))
-    }
-}
-
-impl<const WORDS: usize, const PLANES: usize> Hash for Position<WORDS, PLANES> {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.iter().for_each(|plane| plane.hash(hasher));
-    }
 }
 
 struct Jumps<const WORDS: usize, const PLANES: usize> {
     layout: Layout<WORDS>,
+    ranking: Option<Combinations<PLANES>>,
+    symmetries: Symmetries<WORDS>,
+    bounds: Option<Bounds>,
+}
+
+struct Bounds {
+    to_start: Assignment,
+    to_goal: Assignment,
 }
 
 impl<const WORDS: usize, const PLANES: usize> Space for Jumps<WORDS, PLANES> {
@@ -77,16 +77,30 @@ impl<const WORDS: usize, const PLANES: usize> Space for Jumps<WORDS, PLANES> {
             next.push_all(destinations.map(|to| position.after_move(from, to)));
         }
     }
+
+    fn ranking(&self) -> Option<&impl Ranking<Self::State>> {
+        self.ranking.as_ref()
+    }
+
+    fn moves_to_goal(&self, position: &Self::State) -> u32 {
+        self.bounds.as_ref().map_or(0, |bounds| bounds.to_goal.moves(position))
+    }
+
+    fn moves_from_start(&self, position: &Self::State) -> u32 {
+        self.bounds.as_ref().map_or(0, |bounds| bounds.to_start.moves(position))
+    }
+
+    #[inline(always)]
+    fn canonical(&self, position: Self::State) -> Self::State {
+        self.symmetries.merging.iter().fold(position, |least, symmetry| least.min(symmetry.image(&position)))
+    }
+
+    fn mirror(&self, position: &Self::State) -> Option<Self::State> {
+        self.symmetries.mirror.as_ref().map(|mirror| mirror.image(position))
+    }
 }
 
 impl<const WORDS: usize, const PLANES: usize> Jumps<WORDS, PLANES> {
-    fn position(&self, cells: &[Cell], codes: &[usize]) -> Position<WORDS, PLANES> {
-        Position(std::array::from_fn(|plane| {
-            let in_plane = cells.iter().zip(codes).filter(|&(_, code)| code >> plane & 1 == 1);
-            in_plane.filter_map(|(&cell, _)| self.layout.number(cell)).collect()
-        }))
-    }
-
     /// Positions do not tell pieces of one kind apart, so each is followed from its start.
     fn plan(&self, puzzle: &JumpPuzzle, path: &[Position<WORDS, PLANES>]) -> Plan {
         let mut cells = puzzle.starts().to_vec();

@@ -54,6 +54,8 @@ pub enum Proof {
     Distance(usize),
     /// An exact search over these pieces, alone on the board, ruled out every shorter plan.
     Group(Vec<usize>),
+    /// Walls divide the board, and some part has more pieces of one kind than goals for them.
+    Walls,
     /// Too many pieces must pass through a few cells.
     #[non_exhaustive]
     Bottleneck {

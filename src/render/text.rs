@@ -22,6 +22,7 @@ impl Notation {
     pub fn proof(self, proof: &Proof) -> String {
         match proof {
             Proof::Search => "exact search".into(),
+            Proof::Walls => "counting the pieces and goals in each part of the board".into(),
             Proof::Distance(piece) => format!("the distance of {} {}", self.noun(), self.piece(*piece)),
             Proof::Group(pieces) => format!("exact search over {} alone", self.group(pieces)),
             Proof::Bottleneck { cells, pieces } => {

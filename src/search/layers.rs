@@ -78,7 +78,7 @@ impl<S: Space> Run<'_, S> {
     /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
     /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
     fn attempt(&mut self, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
-        let mut store = Store::new(self.budget, true);
+        let mut store = Store::new(self.budget, true)?;
         let mut frontiers = [Frontier::default(); 2];
         for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
             let mut tally = Tally::default();
@@ -89,6 +89,7 @@ impl<S: Space> Run<'_, S> {
             }
         }
         let two_way = !self.one_way && self.goals.first().is_some_and(|goal| has_predecessors(self.space, goal));
+        let mirrored = two_way && self.starts.first().is_some_and(|start| self.space.mirror(start).is_some());
         loop {
             let [forward, backward] = frontiers;
             let covered = forward.depth + backward.depth;
@@ -96,10 +97,15 @@ impl<S: Space> Run<'_, S> {
             if deadline.is_some_and(|deadline| covered >= deadline) {
                 return Ok(Attempt::TooLong);
             }
-            let side = if two_way && backward.size < forward.size { Side::Backward } else { Side::Forward };
+            let goes_back =
+                if mirrored { backward.depth < forward.depth } else { two_way && backward.size < forward.size };
+            let side = if goes_back { Side::Backward } else { Side::Forward };
             let frontier = &mut frontiers[side as usize];
             frontier.depth += 1;
-            let (layer, growth) = self.grow(&mut store, side, frontier.depth, deadline);
+            let step = self.step(side, frontier.depth, deadline);
+            // An image is as pruned as its source, and so runs out only when that does.
+            let step = if mirrored && goes_back { Step { reflects: true, deadline: None, ..step } } else { step };
+            let (layer, growth) = self.grow(&mut store, &step);
             frontier.size = layer.added;
             frontier.total.merge(layer);
             match growth {
@@ -110,7 +116,8 @@ impl<S: Space> Run<'_, S> {
                     return Ok(Attempt::TooLong);
                 }
                 Err(Halt::Met(state)) => {
-                    let retrace = Retrace { space: self.space, budget: self.budget, store: &store };
+                    let ends = [self.starts, self.goals];
+                    let retrace = Retrace { space: self.space, budget: self.budget, store: &store, ends };
                     return retrace.path(state, frontiers.map(|frontier| frontier.depth)).map(Attempt::Found);
                 }
                 Err(Halt::Stopped(stop)) => return Err(stop),
@@ -119,8 +126,11 @@ impl<S: Space> Run<'_, S> {
     }
 
     pub fn count_layers(mut self) -> Census {
-        let mut store = Store::new(self.budget, false);
         let mut layers = Vec::new();
+        let mut store = match Store::new(self.budget, false) {
+            Ok(store) => store,
+            Err(stop) => return Census { layers, stopped: Some(stop) },
+        };
         let mut layer = Tally::default();
         let mut growth = store.seed(&self.step(Side::Forward, 0, None), self.starts, &mut layer);
         while growth.is_ok() && layer.added > 0 {
@@ -130,27 +140,21 @@ impl<S: Space> Run<'_, S> {
             if self.max_moves.is_some_and(|max_moves| depth > max_moves) {
                 break;
             }
-            (layer, growth) = self.grow(&mut store, Side::Forward, depth, None);
+            (layer, growth) = self.grow(&mut store, &self.step(Side::Forward, depth, None));
         }
         let stopped = if let Err(Halt::Stopped(stop)) = growth { Some(stop) } else { None };
         Census { layers, stopped }
     }
 
-    fn grow(
-        &self,
-        store: &mut Store<S::State>,
-        side: Side,
-        depth: u32,
-        deadline: Option<u32>,
-    ) -> (Tally, Result<(), Halt<S::State>>) {
+    fn grow(&self, store: &mut Store<S::State>, step: &Step<'_, S>) -> (Tally, Result<(), Halt<S::State>>) {
         let mut tally = Tally::default();
-        let growth = store.grow(&self.step(side, depth, deadline), self.workers, &mut tally);
+        let growth = store.grow(step, self.workers, &mut tally);
         self.budget.count_states(tally.added);
         (tally, growth)
     }
 
     fn step(&self, side: Side, depth: u32, deadline: Option<u32>) -> Step<'_, S> {
-        Step { space: self.space, budget: self.budget, side, depth, deadline, is_goal: self.is_goal }
+        Step { space: self.space, budget: self.budget, side, depth, deadline, is_goal: self.is_goal, reflects: false }
     }
 
     fn raise_bound(&mut self, lower_bound: u32) {

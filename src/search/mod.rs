@@ -33,6 +33,7 @@
 //! | [`Space::ranking`] | Six bits a state instead of a hash table |
 //! | [`Space::moves_to_goal`], [`Space::moves_from_start`] | States too far off the way are dropped |
 //! | [`Space::canonical`] | Symmetric states are searched once |
+//! | [`Space::mirror`] | One end is searched, and the other is its image |
 //! | `Sync`, with [`Search::threads`] | Layers are expanded on several cores |
 
 mod budget;

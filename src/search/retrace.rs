@@ -1,17 +1,21 @@
 //! Reads a path back out of the layers, which keep no parent pointers.
 
+use foldhash::HashSet;
+
 use super::space::has_predecessors;
 use super::step::{Halt, Side, Step, Tally};
 use super::store::Store;
 use super::{Budget, Space, Stop};
 
 const BROKEN_SPACE: &str = "no path leads back through the layers: this `Space` breaks one of its promises \
-    (`REVERSIBLE`, `predecessors`, `ranking` or `canonical`), or its successors change between calls";
+    (`REVERSIBLE`, `predecessors`, `ranking`, `canonical` or `mirror`), or its successors change between calls";
 
 pub(super) struct Retrace<'a, S: Space> {
     pub space: &'a S,
     pub budget: &'a Budget,
     pub store: &'a Store<S::State>,
+    /// The starts and the goals.
+    pub ends: [&'a [S::State]; 2],
 }
 
 impl<S: Space> Retrace<'_, S> {
@@ -29,12 +33,28 @@ impl<S: Space> Retrace<'_, S> {
         Ok(path)
     }
 
-    /// Extends `path`, whose last state is at `depth` on `side`, down to that side's end.
+    /// Extends `path`, whose last state is at `depth` on `side`, down to that side's end. A retired layer
+    /// may claim a state that it never held; no end is near enough to that one, so it is a dead end.
     fn descend(&self, path: &mut Vec<S::State>, side: Side, depth: u32) -> Result<(), Stop> {
-        for depth in (0..depth).rev() {
-            let in_layer = |class: &S::State| self.store.holds(self.space, class, side, depth);
-            let next = self.neighbour(&path[path.len() - 1], side.other(), in_layer)?;
-            path.push(next.expect(BROKEN_SPACE));
+        let full_len = path.len() + depth as usize;
+        let mut dead_ends: Option<HashSet<(S::State, u32)>> = None;
+        while path.len() < full_len {
+            let below = (full_len - path.len() - 1) as u32;
+            let is_end = |class: &S::State| {
+                self.ends[side as usize].iter().any(|end| self.space.canonical(end.clone()) == *class)
+            };
+            let leads_on = |class: &S::State| {
+                self.store.may_hold(self.space, class, side, below)
+                    && dead_ends.as_ref().is_none_or(|dead_ends| !dead_ends.contains(&(class.clone(), below)))
+                    && (below > 0 || is_end(class))
+            };
+            match self.neighbour(&path[path.len() - 1], side.other(), leads_on)? {
+                Some(next) => path.push(next),
+                None => {
+                    let dead_end = path.pop().filter(|_| below + 1 < depth).expect(BROKEN_SPACE);
+                    dead_ends.get_or_insert_default().insert((self.space.canonical(dead_end), below + 1));
+                }
+            }
         }
         Ok(())
     }
@@ -70,7 +90,15 @@ impl<S: Space> Retrace<'_, S> {
         side: Side,
         wanted: impl Fn(&S::State) -> bool,
     ) -> Result<Option<S::State>, Stop> {
-        let step = Step { space: self.space, budget: self.budget, side, depth: 0, deadline: None, is_goal: None };
+        let step = Step {
+            space: self.space,
+            budget: self.budget,
+            side,
+            depth: 0,
+            deadline: None,
+            is_goal: None,
+            reflects: false,
+        };
         self.budget.check()?;
         let search = step.neighbours(state, &mut self.budget.meter(), &mut Tally::default(), |neighbour, _| {
             if wanted(&self.space.canonical(neighbour.clone())) { Err(Halt::Met(neighbour)) } else { Ok(()) }

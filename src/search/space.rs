@@ -50,6 +50,16 @@ pub trait Space {
         state
     }
 
+    /// Maps a state to its image under a symmetry that exchanges the two ends: starts with goals, and each
+    /// move from `a` to `b` with a move from the image of `b` to the image of `a`. The backward layers are
+    /// then the images of the forward ones, which halves the work of a search from both ends.
+    ///
+    /// Return `Some` for every state or for none. States with one [`canonical`](Self::canonical) state
+    /// must have images with one canonical state.
+    fn mirror(&self, _state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
     /// The heap memory that `state` owns, so that the memory limit can count it.
     fn heap_bytes(&self, _state: &Self::State) -> usize {
         0
@@ -61,7 +71,7 @@ pub trait Ranking<State> {
     /// One more than the highest rank. Unused ranks cost only memory.
     fn count(&self) -> u64;
 
-    /// A number below [`count`](Self::count) that no other state has.
+    /// A number below [`count`](Self::count) that no other state has, canonical or not.
     fn rank(&self, state: &State) -> u64;
 
     /// The state that has `rank`. It is called only with results of [`rank`](Self::rank).

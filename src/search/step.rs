@@ -37,6 +37,8 @@ pub(super) struct Step<'a, S: Space> {
     /// The longest path wanted; at least `depth`.
     pub deadline: Option<u32>,
     pub is_goal: Option<GoalTest<'a, S::State>>,
+    /// Whether the layer is made as the mirror image of the other side's newest, and not by moves.
+    pub reflects: bool,
 }
 
 /// Why a layer was left unfinished.
@@ -56,6 +58,8 @@ impl<State> From<Stop> for Halt<State> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     pub added: u64,
+    /// The neighbours generated, as counted by the hashed store.
+    pub offered: u64,
     /// No path through a state that was left out is shorter than this.
     pub shortest_pruned: Option<u32>,
 }
@@ -67,6 +71,7 @@ impl Tally {
 
     pub fn merge(&mut self, other: Self) {
         self.added += other.added;
+        self.offered += other.offered;
         if let Some(length) = other.shortest_pruned {
             self.prune(length);
         }
@@ -74,6 +79,11 @@ impl Tally {
 }
 
 impl<S: Space> Step<'_, S> {
+    /// The side and depth of the layer that the new one is made from.
+    pub fn source(&self) -> (Side, u32) {
+        if self.reflects { (self.side.other(), self.depth) } else { (self.side, self.depth - 1) }
+    }
+
     /// Hands each neighbour of `state`, as it is, to `accept` until that or the budget says stop.
     #[inline(always)]
     pub fn neighbours<E: From<Stop>>(
@@ -92,7 +102,9 @@ impl<S: Space> Step<'_, S> {
             moves_left: self.deadline.map(|deadline| deadline - self.depth),
             told_bound: false,
         };
-        if self.side == Side::Forward {
+        if self.reflects {
+            sink.push_all(self.space.mirror(state));
+        } else if self.side == Side::Forward {
             self.space.successors(state, &mut sink);
         } else {
             self.space.predecessors(state, &mut sink);

@@ -39,6 +39,14 @@ pub enum Command {
     #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --agents 20 --time-limit 5 --paths plan.txt")]
     Mapf(MapfArgs),
 
+    /// Fewest moves for a step-and-jump puzzle, such as Halma or Chinese Checkers, drawn in TOML
+    ///
+    /// Prints the number of moves, or -1 if there is no plan. The file draws `start` and `goal` with
+    /// `#` for no cell, `.` for an empty one and a letter for a piece. It may set `directions` to 4,
+    /// 6 or 8, and `chains` to true.
+    #[command(after_help = "Example:\n  halfway jump examples/checkers.toml --plan")]
+    Jump(BatchArgs),
+
     /// Check that plans are legal; this does not check that no shorter plan exists
     ///
     /// Prints one verdict a record. A plan must be legal, join the starts to the goals and agree

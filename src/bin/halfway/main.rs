@@ -6,6 +6,7 @@ mod console;
 mod exit;
 mod ghosts;
 mod input;
+mod jump;
 mod mapf;
 mod memory;
 mod output;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Command::Ghosts(args) => ghosts::run(args, &console),
         Command::Solitaire(args) => solitaire::run(args, &console),
         Command::Mapf(args) => mapf::run(args, &console),
+        Command::Jump(args) => jump::run(args, &console),
         Command::Verify(args) => verify::run(args, &console),
     });
     let outcome = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));

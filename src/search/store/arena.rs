@@ -1,12 +1,19 @@
-//! A list that grows by fixed chunks, so that growth never copies or needs room for two copies.
+//! A list in fixed chunks, so that growth never copies, and any part can be freed.
+
+use std::ops::Range;
 
 use crate::search::{Lease, Stop};
 
-const CHUNK_BYTES: usize = 32 << 10;
+const CHUNK_BYTES: usize = 8 << 10;
 
 pub(super) struct Arena<T> {
-    chunks: Vec<Vec<T>>,
+    chunks: Vec<Chunk<T>>,
     len: usize,
+}
+
+struct Chunk<T> {
+    items: Vec<T>,
+    released: usize,
 }
 
 impl<T> Arena<T> {
@@ -16,27 +23,59 @@ impl<T> Arena<T> {
         Self { chunks: Vec::new(), len: 0 }
     }
 
+    /// The number of items ever pushed.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// `None` if the item has been freed.
     #[inline(always)]
-    pub fn get(&self, index: usize) -> &T {
-        &self.chunks[index / Self::CHUNK_LEN][index % Self::CHUNK_LEN]
+    pub fn get(&self, place: usize) -> Option<&T> {
+        self.chunks.get(place / Self::CHUNK_LEN)?.items.get(place % Self::CHUNK_LEN)
+    }
+
+    /// The items at `places`, none of which may have been released.
+    #[inline(always)]
+    pub fn slices(&self, places: Range<usize>) -> impl Iterator<Item = &[T]> {
+        Self::by_chunk(places).map(|(chunk, part)| &self.chunks[chunk].items[part])
     }
 
     #[inline(always)]
     pub fn push(&mut self, item: T, lease: &mut Lease) -> Result<(), Stop> {
         if self.len.is_multiple_of(Self::CHUNK_LEN) {
-            self.chunks.push(lease.vec(Self::CHUNK_LEN)?);
+            self.add_chunk(lease)?;
         }
-        self.chunks[self.len / Self::CHUNK_LEN].push(item);
+        self.chunks[self.len / Self::CHUNK_LEN].items.push(item);
         self.len += 1;
         Ok(())
     }
 
-    /// Yields the items in order, freeing each chunk as it is passed.
-    pub fn into_items(self) -> impl Iterator<Item = T> {
-        self.chunks.into_iter().flatten()
+    /// Gives up the items at `places`. A chunk is freed once all its items are given up.
+    pub fn release(&mut self, places: Range<usize>, lease: &mut Lease, heap_bytes: impl Fn(&T) -> usize) {
+        for (chunk, part) in Self::by_chunk(places) {
+            let chunk = &mut self.chunks[chunk];
+            chunk.released += part.len();
+            if chunk.released == Self::CHUNK_LEN {
+                let items = std::mem::take(&mut chunk.items);
+                lease.shrink(size_of_val(&*items) + items.iter().map(&heap_bytes).sum::<usize>());
+            }
+        }
+    }
+
+    #[cold]
+    fn add_chunk(&mut self, lease: &mut Lease) -> Result<(), Stop> {
+        lease.reserve(&mut self.chunks, 1)?;
+        self.chunks.push(Chunk { items: lease.vec(Self::CHUNK_LEN)?, released: 0 });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn by_chunk(mut places: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        std::iter::from_fn(move || {
+            let (chunk, first) = (places.start / Self::CHUNK_LEN, places.start % Self::CHUNK_LEN);
+            let count = places.len().min(Self::CHUNK_LEN - first);
+            places.start += count;
+            (count > 0).then_some((chunk, first..first + count))
+        })
     }
 }

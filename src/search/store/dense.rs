@@ -80,13 +80,17 @@ impl Dense {
         tally: &mut Tally,
     ) -> Result<(), Halt<S::State>> {
         let side = step.side as usize;
-        let mut tallies = vec![Tally::default(); workers.threads_for(self.frontier_sizes[side])];
+        let mut tallies = vec![Tally::default(); workers.threads_for(self.frontier_sizes[step.source().0 as usize])];
         let growth = workers.scan(
             &Scan { dense: self, step, next_flag_word: AtomicUsize::new(0), is_shared: tallies.len() > 1 },
             &mut tallies,
         );
         tallies.into_iter().for_each(|part| tally.merge(part));
         std::mem::swap(&mut self.frontier_flags[side], &mut self.next_flags);
+        if step.reflects {
+            // An image is never expanded, so no scan has cleared its flags.
+            self.next_flags.iter_mut().for_each(|flags| *flags.get_mut() = 0);
+        }
         self.frontier_sizes[side] = tally.added;
         growth
     }
@@ -99,8 +103,8 @@ fn block_flag(word: usize) -> (usize, u64) {
     (block / 64, 1 << (block % 64))
 }
 
-/// One pass over a frontier, shared by the workers. Two that race to mark a rank write the same
-/// bits, so the order does not matter.
+/// One pass over a frontier, shared by the workers. Of two that race to a rank, the one that sets
+/// its visited bit marks it. So any mark that a first visit finds is the other side's.
 pub(super) struct Scan<'a, S: Space> {
     dense: &'a Dense,
     step: &'a Step<'a, S>,
@@ -111,7 +115,7 @@ pub(super) struct Scan<'a, S: Space> {
 impl<S: Space> Scan<'_, S> {
     /// Takes turns at the frontier until it is done or any worker halts.
     pub fn work(&self, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        let flags = &self.dense.frontier_flags[self.step.side as usize];
+        let flags = &self.dense.frontier_flags[self.step.source().0 as usize];
         let mut meter = self.step.budget.meter();
         // Counted here, since the workers' tallies share a cache line.
         let mut own_tally = Tally::default();
@@ -123,7 +127,9 @@ impl<S: Space> Scan<'_, S> {
             }
             growth = (first..flags.len().min(first + FLAG_WORDS_PER_TURN)).try_for_each(|index| {
                 let flagged = flags[index].load(Relaxed);
-                flags[index].store(0, Relaxed);
+                if flagged != 0 && !self.step.reflects {
+                    flags[index].store(0, Relaxed);
+                }
                 ones(flagged).try_for_each(|bit| self.expand_block(index * 64 + bit, &mut meter, &mut own_tally))
             });
         }
@@ -136,7 +142,8 @@ impl<S: Space> Scan<'_, S> {
         let step = self.step;
         let Some(ranking) = step.space.ranking() else { return Ok(()) };
         let marks = &self.dense.marks[..];
-        let wanted = (mark(step.side, step.depth - 1) | WAITING) * LOW_BIT_OF_EACH_MARK;
+        let (side, depth) = step.source();
+        let wanted = (mark(side, depth) | WAITING) * LOW_BIT_OF_EACH_MARK;
         let visited = &self.dense.visited[step.side as usize][..];
         let frontier_of = |word: &AtomicU64| {
             let differences = word.load(Relaxed) ^ wanted;
@@ -148,7 +155,9 @@ impl<S: Space> Scan<'_, S> {
         let busy_words = words.fold(0, |busy, (index, word)| busy | u64::from(frontier_of(word) != 0) << index);
         for word in ones(busy_words).map(|index| first_word + index) {
             let frontier = frontier_of(&marks[word]);
-            self.update(&marks[word], |marks| marks & !(frontier * WAITING));
+            if !step.reflects {
+                self.update(&marks[word], |marks| marks & !(frontier * WAITING));
+            }
             for shift in ones(frontier) {
                 let state = ranking.unrank(word as u64 * RANKS_PER_WORD + shift as u64 / 4);
                 step.neighbours(
@@ -157,10 +166,9 @@ impl<S: Space> Scan<'_, S> {
                     tally,
                     #[inline(always)]
                     move |neighbour, tally| {
-                        let neighbour = step.space.canonical(neighbour);
                         let rank = ranking.rank(&neighbour);
                         let is_repeat = visited[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1 == 1;
-                        if is_repeat { Ok(()) } else { self.visit(neighbour, rank, tally) }
+                        if is_repeat { Ok(()) } else { self.visit(neighbour, rank, ranking, tally) }
                     },
                 )?;
             }
@@ -168,18 +176,34 @@ impl<S: Space> Scan<'_, S> {
         Ok(())
     }
 
-    /// Out of line, so that the loops over repeats stay small.
+    /// Out of line, so that the loops over repeats stay small. A state that is not canonical, or is
+    /// left out, is set as visited but gets no mark: that spares judging it again.
     #[inline(never)]
-    fn visit(&self, state: S::State, rank: u64, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        let (side, index, bit) = (self.step.side, (rank / 64) as usize, 1 << (rank % 64));
+    fn visit(
+        &self,
+        found: S::State,
+        mut rank: u64,
+        ranking: &impl Ranking<S::State>,
+        tally: &mut Tally,
+    ) -> Result<(), Halt<S::State>> {
+        let side = self.step.side;
+        let is_first_visit = |rank: u64| {
+            let bit = 1 << (rank % 64);
+            self.update(&self.dense.visited[side as usize][(rank / 64) as usize], |visited| visited | bit) & bit == 0
+        };
+        let state = self.step.space.canonical(found.clone());
+        if state != found {
+            is_first_visit(std::mem::replace(&mut rank, ranking.rank(&state)));
+        }
+        if !is_first_visit(rank) {
+            return Ok(());
+        }
         let (word, shift) = locate(rank);
-        let found = self.dense.marks[word].load(Relaxed) >> shift & MARK_MASK;
-        if found != 0 && (found ^ mark(side, 0)) & BACKWARD != 0 {
+        if self.dense.marks[word].load(Relaxed) >> shift & MARK_MASK != 0 {
             return Err(Halt::Met(state));
         }
         if self.step.admits(&state, tally)? {
-            let before = self.update(&self.dense.visited[side as usize][index], |visited| visited | bit);
-            tally.added += u64::from(before & bit == 0);
+            tally.added += 1;
             self.update(&self.dense.marks[word], |marks| marks | (mark(side, self.step.depth) | WAITING) << shift);
             let (index, flag) = block_flag(word);
             self.update(&self.dense.next_flags[index], |flags| flags | flag);

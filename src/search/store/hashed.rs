@@ -1,66 +1,78 @@
 //! The store for states that can only be hashed.
 //!
-//! A state costs its own size, plus 6 to 12 bytes while it is indexed. Where moves are reversible,
-//! only the newest layers of a large search are. A small search is one shard, filled directly.
-//! A large one is split into many, which grow one at a time and can be filled in parallel.
+//! A state costs its own size, and 4.6 to 6.9 bytes of index. Where moves are reversible, all but each
+//! side's newest layers are *retired* to sketches. A search with small frontiers is one shard, filled
+//! directly. A wide one is split into many, which grow one at a time and can be filled in parallel.
 
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::Workers;
 use super::rounds::Rounds;
-use super::shard::{SHARD_BITS, Shard, Window, hash_of};
+use super::shard::{Shard, Window};
+use super::sketch::Sketches;
+use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Side, Step, Tally};
 use crate::search::{Budget, Meter, Space, Stop};
 
-pub(super) const SHARDS: usize = 1 << SHARD_BITS;
-/// The size at which one shard no longer fits the nearer caches.
-const SPLIT_AT: u64 = 1 << 15;
-
-#[inline(always)]
-pub(super) fn shard_of(hash: u64) -> usize {
-    (hash >> (u64::BITS - SHARD_BITS)) as usize
-}
+/// So many states fit the nearer caches, and are not worth splitting or retiring.
+const SMALL: u64 = 1 << 14;
+/// A smaller frontier is expanded sooner than rounds can be set up.
+const MIN_ROUNDS_FRONTIER: u64 = 1 << 11;
 
 pub(in crate::search) struct Hashed<State> {
     shards: Vec<Shard<State>>,
+    layers: Layers,
+    /// The states ever added.
+    len: u64,
+    /// The most neighbours that the states of any one layer had on average.
+    fan_out: u64,
+}
+
+#[derive(Default)]
+struct Layers {
     /// For each side and depth, the number of that layer in the shards.
-    layers: [Vec<usize>; 2],
-    keeps_paths: bool,
+    numbers: [Vec<usize>; 2],
+    /// For each side, the first depth that is not retired.
+    first_live: [usize; 2],
+}
+
+impl Layers {
+    fn count(&self) -> usize {
+        self.numbers[0].len() + self.numbers[1].len()
+    }
+
+    fn window(&self, side: Side, is_small: bool) -> Window<'_> {
+        let live = [0, 1].map(|side| &self.numbers[side][self.first_live[side]..]);
+        Window { opposite: live[side.other() as usize].last().copied(), live, is_small }
+    }
 }
 
 impl<State: Clone + Eq + Hash> Hashed<State> {
-    pub fn new(budget: &Budget, keeps_paths: bool) -> Self {
-        Self { shards: vec![Shard::new(budget)], layers: Default::default(), keeps_paths }
+    pub fn new(budget: &Budget) -> Result<Self, Stop> {
+        let layers = Layers { numbers: [(); 2].map(|()| Vec::with_capacity(16)), first_live: [0; 2] };
+        let mut shard = Shard::new(budget);
+        shard.rebuild_index(&layers.window(Side::Forward, true), budget)?;
+        Ok(Self { shards: vec![shard], layers, len: 0, fan_out: 0 })
     }
 
     pub fn len(&self) -> u64 {
-        self.shards.iter().map(|shard| shard.len() as u64).sum()
+        self.len
     }
 
-    pub fn keeps_paths(&self) -> bool {
-        self.keeps_paths
+    pub fn live_depths(&self, side: Side) -> Range<u32> {
+        self.layers.first_live[side as usize] as u32..self.layers.numbers[side as usize].len() as u32
     }
 
-    /// The depths of the layers that `side` holds.
-    pub fn depths(&self, side: Side) -> Range<u32> {
-        0..self.layers[side as usize].len() as u32
-    }
-
+    /// The states of a live layer.
     pub fn layer(&self, side: Side, depth: u32) -> impl Iterator<Item = &State> {
-        let layer = self.layers[side as usize][depth as usize];
-        self.shards.iter().flat_map(move |shard| shard.layer(layer).map(|place| shard.state(place)))
+        let layer = self.number(side, depth);
+        self.shards.iter().flat_map(move |shard| shard.layer(layer)).flatten()
     }
 
+    /// Whether `state` is in a live layer.
     pub fn holds(&self, state: &State, side: Side, depth: u32) -> bool {
-        let layer = self.layers[side as usize][depth as usize];
         let hash = hash_of(state);
-        if let [only] = &self.shards[..] {
-            return only.find(state, hash).is_ok_and(|place| only.layer(layer).contains(&place));
-        }
-        // The layer may have left the index, but one shard's part of it is a short scan.
-        let shard = &self.shards[shard_of(hash)];
-        shard.layer(layer).any(|place| shard.state(place) == state)
+        self.shards[shard_of(hash) & (self.shards.len() - 1)].holds(self.number(side, depth), state, hash)
     }
 
     pub fn seed<S: Space<State = State>>(
@@ -69,8 +81,15 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         states: &[State],
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        let window = self.begin_layer::<S>(step.side)?;
-        states.iter().try_for_each(|state| offer(&mut self.shards, state.clone(), step, &window, tally))
+        self.begin_layer(step.side)?;
+        let window = self.layers.window(step.side, (states.len() as u64) < SMALL);
+        let mut meter = step.budget.meter();
+        for state in states {
+            meter.spend(4)?;
+            offer(&mut self.shards, state.clone(), step, &window, tally)?;
+        }
+        self.len += tally.added;
+        Ok(())
     }
 
     pub fn grow<S: Space<State = State>>(
@@ -79,45 +98,94 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         workers: &Workers<S>,
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        if self.shards.len() == 1 && self.len() >= SPLIT_AT {
+        let (side, depth) = step.source();
+        let frontier = self.number(side, depth);
+        let size = self.size(frontier);
+        let is_wide = size >= MIN_ROUNDS_FRONTIER && self.len >= SMALL;
+        if is_wide && self.shards.len() == 1 {
             self.split(step)?;
         }
-        let frontier = self.layers[step.side as usize][step.depth as usize - 1];
-        let window = self.begin_layer::<S>(step.side)?;
-        if self.shards.len() > 1 {
-            return Rounds::new(&mut self.shards, frontier, step, &window).run(workers, tally);
+        self.begin_layer(step.side)?;
+        let window = self.layers.window(step.side, self.len < SMALL);
+        if is_wide {
+            Rounds { shards: &mut self.shards, frontier, size, step, window: &window }.run(workers, tally)?;
+        } else {
+            let mut meter = step.budget.meter();
+            for shard in 0..self.shards.len() {
+                for place in self.shards[shard].places(frontier) {
+                    let Some(state) = self.shards[shard].state(place).cloned() else { continue };
+                    expand_directly(&mut self.shards, &state, step, &window, &mut meter, tally)?;
+                }
+            }
         }
-        let mut meter = step.budget.meter();
-        for place in self.shards[0].layer(frontier) {
-            let state = self.shards[0].state(place).clone();
-            expand_directly(&mut self.shards, &state, step, &window, &mut meter, tally)?;
+        self.len += tally.added;
+        if tally.offered > self.fan_out.saturating_mul(size) {
+            self.fan_out = tally.offered.div_ceil(size);
         }
         Ok(())
     }
 
-    fn begin_layer<S: Space>(&mut self, side: Side) -> Result<Window, Stop> {
-        self.shards.iter_mut().try_for_each(Shard::begin_layer)?;
-        let number = self.layers[0].len() + self.layers[1].len();
-        self.layers[side as usize].push(number);
-        let (own, other) = (&self.layers[side as usize], &self.layers[side.other() as usize]);
-        // A reversible move changes the depth by at most one, so older layers cannot come up
-        // again. The other side will need its last two layers when its turn comes.
-        let newest = || own.iter().rev().take(3).chain(other.iter().rev().take(2)).copied().collect();
-        Ok(Window { opposite: other.last().copied(), live: (S::REVERSIBLE && self.shards.len() > 1).then(newest) })
-    }
-
-    fn split<S: Space<State = State>>(&mut self, step: &Step<'_, S>) -> Result<(), Stop> {
-        let shards = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
-        let (mut states, layer_sizes) = std::mem::replace(&mut self.shards, shards).remove(0).into_layers();
+    /// Frees all but the last two layers of each side, leaving sketches if there are any. A reversible
+    /// move changes the depth by at most one, so the states of older layers cannot come up again.
+    pub fn retire_old_layers<S: Space<State = State>>(
+        &mut self,
+        step: &Step<'_, S>,
+        mut sketches: Option<&mut [Sketches; 2]>,
+    ) -> Result<(), Stop> {
+        if !S::REVERSIBLE || self.len < SMALL {
+            return Ok(());
+        }
         let mut meter = step.budget.meter();
-        for size in layer_sizes {
-            self.shards.iter_mut().try_for_each(Shard::begin_layer)?;
-            for state in states.by_ref().take(size) {
-                meter.spend(2)?;
-                self.shards[shard_of(hash_of(&state))].append(state, step.space)?;
+        for side in [Side::Forward, Side::Backward] {
+            while self.live_depths(side).len() > 2 {
+                let layer = self.number(side, self.live_depths(side).start);
+                if let Some(sketches) = &mut sketches {
+                    let mut sketch = sketches[side as usize].begin(self.size(layer), self.fan_out)?;
+                    for states in self.shards.iter().flat_map(|shard| shard.layer(layer)) {
+                        meter.spend(states.len() as u64)?;
+                        states.iter().for_each(|state| sketch.insert(hash_of(state)));
+                    }
+                }
+                self.shards.iter_mut().for_each(|shard| shard.retire(layer, step.space));
+                self.layers.first_live[side as usize] += 1;
             }
         }
         Ok(())
+    }
+
+    fn number(&self, side: Side, depth: u32) -> usize {
+        self.layers.numbers[side as usize][depth as usize]
+    }
+
+    fn size(&self, layer: usize) -> u64 {
+        self.shards.iter().map(|shard| shard.places(layer).len() as u64).sum()
+    }
+
+    fn begin_layer(&mut self, side: Side) -> Result<(), Stop> {
+        self.shards.iter_mut().try_for_each(Shard::begin_layer)?;
+        let number = self.layers.count();
+        self.layers.numbers[side as usize].push(number);
+        Ok(())
+    }
+
+    /// Deals the live layers of the only shard out to many.
+    fn split<S: Space<State = State>>(&mut self, step: &Step<'_, S>) -> Result<(), Stop> {
+        let mut shards: Vec<_> = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
+        let window = self.layers.window(step.side, false);
+        let mut meter = step.budget.meter();
+        for layer in 0..self.layers.count() {
+            meter.spend(SHARDS as u64)?;
+            shards.iter_mut().try_for_each(Shard::begin_layer)?;
+            if window.live.iter().any(|live| live.binary_search(&layer).is_ok()) {
+                for state in self.shards[0].layer(layer).flatten() {
+                    meter.spend(2)?;
+                    shards[shard_of(hash_of(state))].append(state.clone(), step.space)?;
+                }
+                self.shards[0].retire(layer, step.space);
+            }
+        }
+        self.shards = shards;
+        self.shards.iter_mut().try_for_each(|shard| shard.rebuild_index(&window, step.budget))
     }
 }
 
@@ -127,11 +195,14 @@ pub(super) fn expand_directly<S: Space>(
     shards: &mut [Shard<S::State>],
     state: &S::State,
     step: &Step<'_, S>,
-    window: &Window,
+    window: &Window<'_>,
     meter: &mut Meter<'_>,
     tally: &mut Tally,
 ) -> Result<(), Halt<S::State>> {
-    step.neighbours(state, meter, tally, |neighbour, tally| offer(shards, neighbour, step, window, tally))
+    step.neighbours(state, meter, tally, |neighbour, tally| {
+        tally.offered += 1;
+        offer(shards, neighbour, step, window, tally)
+    })
 }
 
 #[inline(always)]
@@ -139,7 +210,7 @@ fn offer<S: Space>(
     shards: &mut [Shard<S::State>],
     state: S::State,
     step: &Step<'_, S>,
-    window: &Window,
+    window: &Window<'_>,
     tally: &mut Tally,
 ) -> Result<(), Halt<S::State>> {
     let state = step.space.canonical(state);

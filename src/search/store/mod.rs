@@ -6,16 +6,34 @@
 mod arena;
 mod dense;
 mod hashed;
+mod index;
 mod rounds;
 mod shard;
+mod sketch;
 mod workers;
+
+use std::hash::{BuildHasher, Hash};
 
 use dense::Dense;
 use hashed::Hashed;
+use sketch::Sketches;
 pub(super) use workers::Workers;
 
 use super::step::{Halt, Side, Step, Tally};
 use super::{Budget, Ranking, Space, Stop};
+
+const SHARD_BITS: u32 = 6;
+const SHARDS: usize = 1 << SHARD_BITS;
+
+#[inline(always)]
+fn hash_of<State: Hash>(state: &State) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(state)
+}
+
+#[inline(always)]
+fn shard_of(hash: u64) -> usize {
+    (hash >> (u64::BITS - SHARD_BITS)) as usize
+}
 
 /// The dense store takes over once one rank in so many is visited. Sooner, mapping and scanning its
 /// array would cost more than hashing does. A small array costs less for its size, and no memory to speak of.
@@ -23,15 +41,22 @@ fn ranks_per_visit(ranks: u64) -> u64 {
     if ranks <= 1 << 24 { 2048 } else { 128 }
 }
 
-pub(super) enum Store<State> {
+pub(super) struct Store<State> {
+    table: Table<State>,
+    /// The layers that the table has retired; `None` if no path will be read back.
+    sketches: Option<[Sketches; 2]>,
+}
+
+enum Table<State> {
     Hashed(Hashed<State>),
     Dense(Dense),
 }
 
-impl<State: Clone + Eq + std::hash::Hash> Store<State> {
+impl<State: Clone + Eq + Hash> Store<State> {
     /// `keeps_paths` says whether paths will be read back, or layers only counted.
-    pub fn new(budget: &Budget, keeps_paths: bool) -> Self {
-        Self::Hashed(Hashed::new(budget, keeps_paths))
+    pub fn new(budget: &Budget, keeps_paths: bool) -> Result<Self, Stop> {
+        let sketches = keeps_paths.then(|| [(); 2].map(|()| Sketches::new(budget)));
+        Ok(Self { table: Table::Hashed(Hashed::new(budget)?), sketches })
     }
 
     /// Makes `states` the first layer of a side. Both sides are seeded before either grows.
@@ -41,7 +66,7 @@ impl<State: Clone + Eq + std::hash::Hash> Store<State> {
         states: &[State],
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        if let Self::Hashed(hashed) = self {
+        if let Table::Hashed(hashed) = &mut self.table {
             hashed.seed(step, states, tally)?;
         }
         step.budget.count_states(tally.added);
@@ -56,37 +81,42 @@ impl<State: Clone + Eq + std::hash::Hash> Store<State> {
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
         self.turn_dense_if_due(step.space, step.budget)?;
-        match self {
-            Self::Hashed(hashed) => hashed.grow(step, workers, tally),
-            Self::Dense(dense) => dense.grow(step, workers, tally),
+        match &mut self.table {
+            Table::Hashed(hashed) => {
+                hashed.retire_old_layers(step, self.sketches.as_mut())?;
+                hashed.grow(step, workers, tally)
+            }
+            Table::Dense(dense) => dense.grow(step, workers, tally),
         }
     }
 
-    /// Whether `state` is in a layer, given that it is next to a state one layer deeper.
-    pub fn holds<S: Space<State = State>>(&self, space: &S, state: &State, side: Side, depth: u32) -> bool {
-        match self {
-            Self::Hashed(hashed) => hashed.holds(state, side, depth),
-            Self::Dense(dense) => space.ranking().is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
-        }
+    /// Whether `state`, which is next to a state one layer deeper, may be in a layer. `false` is
+    /// certain, and so is `true` unless the layer is retired.
+    pub fn may_hold<S: Space<State = State>>(&self, space: &S, state: &State, side: Side, depth: u32) -> bool {
+        let sketches = self.sketches.as_ref().map(|sketches| &sketches[side as usize]);
+        sketches.and_then(|sketches| sketches.may_hold(depth, || hash_of(state))).unwrap_or_else(|| match &self.table {
+            Table::Hashed(hashed) => hashed.holds(state, side, depth),
+            Table::Dense(dense) => space.ranking().is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
+        })
     }
 
-    /// The states of a layer. The dense store lists none, and is never chosen where that matters.
+    /// The states of a layer. Only a space with irreversible moves asks, so they are all at hand.
     pub fn listed_layer(&self, side: Side, depth: u32) -> impl Iterator<Item = &State> {
-        let hashed = if let Self::Hashed(hashed) = self { Some(hashed) } else { None };
+        let hashed = if let Table::Hashed(hashed) = &self.table { Some(hashed) } else { None };
         hashed.into_iter().flat_map(move |hashed| hashed.layer(side, depth))
     }
 
     fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
-        let (Self::Hashed(hashed), Some(ranking)) = (&*self, space.ranking()) else { return Ok(()) };
-        if hashed.len() < ranking.count() / ranks_per_visit(ranking.count()) || (hashed.keeps_paths() && !S::REVERSIBLE)
-        {
+        let (Table::Hashed(hashed), Some(ranking)) = (&self.table, space.ranking()) else { return Ok(()) };
+        let can_retrace = S::REVERSIBLE || self.sketches.is_none();
+        if !can_retrace || hashed.len() < ranking.count() / ranks_per_visit(ranking.count()) {
             return Ok(());
         }
         // An array that does not fit is no reason to stop: the hash table may yet be enough.
         let Ok(mut dense) = Dense::new(ranking.count(), budget) else { return Ok(()) };
         let mut meter = budget.meter();
         for side in [Side::Forward, Side::Backward] {
-            let depths = hashed.depths(side);
+            let depths = hashed.live_depths(side);
             for depth in depths.clone() {
                 for state in hashed.layer(side, depth) {
                     meter.spend(4)?;
@@ -94,7 +124,7 @@ impl<State: Clone + Eq + std::hash::Hash> Store<State> {
                 }
             }
         }
-        *self = Self::Dense(dense);
+        self.table = Table::Dense(dense);
         Ok(())
     }
 }

@@ -4,52 +4,45 @@
 //! Then each shard takes in its own neighbours. On one thread this still pays, since the lookups of
 //! a batch stay within one shard and their cache misses overlap.
 
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Workers;
-use super::hashed::{SHARDS, expand_directly, shard_of};
-use super::shard::{Shard, Window, hash_of};
+use smallvec::SmallVec;
+
+use super::hashed::expand_directly;
+use super::shard::{Shard, Window};
+use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Space, Stop};
 
 /// The neighbours that one worker collects in a round.
-const ROUND_BYTES: usize = 1 << 20;
+const ROUND_BYTES: usize = 512 << 10;
 /// Frontier states that a worker takes at a time.
-const BLOCK_LEN: usize = 512;
-/// Lookups whose cache misses are overlapped.
-const BATCH_LEN: usize = 32;
+const BLOCK_LEN: u64 = 64;
 
 /// Some places in one shard.
 type Block = (usize, Range<usize>);
 
 pub(super) struct Rounds<'a, S: Space> {
-    shards: &'a mut [Shard<S::State>],
-    step: &'a Step<'a, S>,
-    window: &'a Window,
-    blocks: Vec<Block>,
+    pub shards: &'a mut [Shard<S::State>],
+    /// The layer to expand, and its size.
+    pub frontier: usize,
+    pub size: u64,
+    pub step: &'a Step<'a, S>,
+    pub window: &'a Window<'a>,
 }
 
-impl<'a, S: Space> Rounds<'a, S> {
-    pub fn new(shards: &'a mut [Shard<S::State>], frontier: usize, step: &'a Step<'a, S>, window: &'a Window) -> Self {
-        let mut blocks = Vec::new();
-        for (number, shard) in shards.iter().enumerate() {
-            let Range { start, end } = shard.layer(frontier);
-            blocks.extend((start..end).step_by(BLOCK_LEN).map(|first| (number, first..end.min(first + BLOCK_LEN))));
-        }
-        Self { shards, step, window, blocks }
-    }
-
+impl<S: Space> Rounds<'_, S> {
     pub fn run(self, workers: &Workers<S>, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        let Self { shards, step, window, blocks } = self;
-        let threads = workers.threads_for(blocks.iter().map(|(_, places)| places.len() as u64).sum());
+        let Self { shards, frontier: layer, size, step, window } = self;
+        let threads = workers.threads_for(size);
         // A round may run to twice its size, in vectors with as much again to spare.
         let _lease = step.budget.lease(threads * 4 * ROUND_BYTES)?;
         let mut outboxes: Vec<_> = (0..threads).map(|_| Outbox::new()).collect();
-        let next_block = AtomicUsize::new(0);
-        while next_block.load(Relaxed) < blocks.len() || outboxes.iter().any(|outbox| !outbox.block.1.is_empty()) {
-            let frontier = Frontier { shards, step, blocks: &blocks, next_block: &next_block };
-            workers.collect(&frontier, &mut outboxes)?;
+        let (sweeps, next_block) = (size.div_ceil(BLOCK_LEN * SHARDS as u64) as usize, AtomicUsize::new(0));
+        while next_block.load(Relaxed) < sweeps * SHARDS || outboxes.iter().any(|outbox| !outbox.block.1.is_empty()) {
+            workers.collect(&Frontier { shards, step, layer, sweeps, next_block: &next_block }, &mut outboxes)?;
 
             let mut deliveries: Vec<_> = shards.iter_mut().map(Delivery::to).collect();
             for outbox in &mut outboxes {
@@ -59,7 +52,7 @@ impl<'a, S: Space> Rounds<'a, S> {
                 }
             }
             let delivered = workers.deliver(step, window, &mut deliveries, threads);
-            deliveries.iter().for_each(|delivery| tally.merge(delivery.tally));
+            deliveries.into_iter().for_each(|delivery| tally.merge(delivery.tally));
             delivered?;
 
             for state in outboxes.iter_mut().filter_map(|outbox| outbox.too_wide.take()) {
@@ -74,11 +67,25 @@ impl<'a, S: Space> Rounds<'a, S> {
 pub(super) struct Frontier<'a, S: Space> {
     shards: &'a [Shard<S::State>],
     step: &'a Step<'a, S>,
-    blocks: &'a [Block],
+    layer: usize,
+    /// Each sweep takes one block from every shard. So states are expanded in about the order
+    /// found, and those that share neighbours come close enough together for the cache to help.
+    sweeps: usize,
     next_block: &'a AtomicUsize,
 }
 
-/// One worker's neighbours, on their way to their shards.
+impl<S: Space> Frontier<'_, S> {
+    fn take_block(&self) -> Option<Block> {
+        let number = self.next_block.fetch_add(1, Relaxed);
+        let (sweep, shard) = (number / SHARDS, number % SHARDS);
+        let places = self.shards[shard].places(self.layer);
+        let boundary = |sweep: usize| places.start + (places.len() as u64 * sweep as u64 / self.sweeps as u64) as usize;
+        (sweep < self.sweeps).then(|| (shard, boundary(sweep)..boundary(sweep + 1)))
+    }
+}
+
+/// One worker's neighbours, on their way to their shards. Aligned, so that two share no cache line.
+#[repr(align(128))]
 pub(super) struct Outbox<State> {
     by_shard: [Vec<State>; SHARDS],
     /// What is left of the block in hand.
@@ -99,7 +106,7 @@ impl From<Stop> for Interruption {
     }
 }
 
-impl<State: Clone + Eq + std::hash::Hash> Outbox<State> {
+impl<State: Clone + Eq + Hash> Outbox<State> {
     fn new() -> Self {
         Self {
             by_shard: std::array::from_fn(|_| Vec::new()),
@@ -116,23 +123,30 @@ impl<State: Clone + Eq + std::hash::Hash> Outbox<State> {
         let mut bytes = 0;
         while bytes < ROUND_BYTES {
             let Some(place) = self.block.1.next() else {
-                let Some(block) = frontier.blocks.get(frontier.next_block.fetch_add(1, Relaxed)) else { break };
-                self.block = block.clone();
+                let Some(block) = frontier.take_block() else { break };
+                self.block = block;
                 continue;
             };
-            let state = frontier.shards[self.block.0].state(place);
-            let expansion = step.neighbours(state, &mut meter, &mut self.tally, |neighbour, _| {
-                let neighbour = step.space.canonical(neighbour);
-                bytes += size_of::<State>().max(1) + step.space.heap_bytes(&neighbour);
-                self.by_shard[shard_of(hash_of(&neighbour))].push(neighbour);
-                if bytes < 2 * ROUND_BYTES { Ok(()) } else { Err(Interruption::Overflow) }
-            });
+            let Some(state) = frontier.shards[self.block.0].state(place) else { continue };
+            let expansion = step.neighbours(
+                state,
+                &mut meter,
+                &mut self.tally,
+                #[inline(always)]
+                |neighbour, _| {
+                    let neighbour = step.space.canonical(neighbour);
+                    bytes += size_of::<State>().max(1) + step.space.heap_bytes(&neighbour);
+                    self.by_shard[shard_of(hash_of(&neighbour))].push(neighbour);
+                    if bytes < 2 * ROUND_BYTES { Ok(()) } else { Err(Interruption::Overflow) }
+                },
+            );
             match expansion {
                 Ok(()) => {}
                 Err(Interruption::Overflow) => self.too_wide = Some(state.clone()),
                 Err(Interruption::Stopped(stop)) => return Err(stop),
             }
         }
+        self.tally.offered += self.by_shard.iter().map(|states| states.len() as u64).sum::<u64>();
         Ok(())
     }
 }
@@ -140,31 +154,30 @@ impl<State: Clone + Eq + std::hash::Hash> Outbox<State> {
 /// One shard and the neighbours that the workers have for it.
 pub(super) struct Delivery<'a, State> {
     shard: &'a mut Shard<State>,
-    parcels: Vec<&'a mut Vec<State>>,
+    parcels: SmallVec<[&'a mut Vec<State>; 4]>,
     tally: Tally,
 }
 
-impl<'a, State: Clone + Eq + std::hash::Hash> Delivery<'a, State> {
+impl<'a, State: Clone + Eq + Hash> Delivery<'a, State> {
     fn to(shard: &'a mut Shard<State>) -> Self {
-        Self { shard, parcels: Vec::new(), tally: Tally::default() }
+        Self { shard, parcels: SmallVec::new(), tally: Tally::default() }
     }
 
     /// The second phase: stores the neighbours that are new.
-    pub fn deliver<S: Space<State = State>>(&mut self, step: &Step<'_, S>, window: &Window) -> Result<(), Halt<State>> {
-        let mut meter = step.budget.meter();
-        let mut hashes = [0; BATCH_LEN];
-        for parcel in &mut self.parcels {
-            let mut states = parcel.drain(..);
-            while states.len() > 0 {
-                meter.spend(4 * BATCH_LEN as u64)?;
-                let hashes = &mut hashes[..states.len().min(BATCH_LEN)];
-                hashes.iter_mut().zip(states.as_slice()).for_each(|(hash, state)| *hash = hash_of(state));
-                self.shard.warm(hashes);
-                for (&hash, state) in hashes.iter().zip(&mut states) {
-                    self.shard.offer(state, hash, step, window, &mut self.tally)?;
-                }
-            }
-        }
-        Ok(())
+    pub fn deliver<S: Space<State = State>>(
+        &mut self,
+        step: &Step<'_, S>,
+        window: &Window<'_>,
+    ) -> Result<(), Halt<State>> {
+        // Counted here, since deliveries share cache lines.
+        let mut tally = Tally::default();
+        let delivered = self.parcels.iter_mut().try_for_each(|parcel| {
+            let mut states = std::mem::take(*parcel);
+            self.shard.offer_all(&mut states, step, window, &mut tally)?;
+            **parcel = states;
+            Ok(())
+        });
+        self.tally = tally;
+        delivered
     }
 }

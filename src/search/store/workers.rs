@@ -19,7 +19,7 @@ const MIN_PARALLEL_FRONTIER: u64 = 2048;
 
 type Growth<S> = Result<(), Halt<<S as Space>::State>>;
 type CollectAll<S> = fn(&ThreadPool, &Frontier<'_, S>, &mut [Outbox<<S as Space>::State>]) -> Result<(), Stop>;
-type DeliverAll<S> = fn(&ThreadPool, &Step<'_, S>, &Window, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
+type DeliverAll<S> = fn(&ThreadPool, &Step<'_, S>, &Window<'_>, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
 type ScanAll<S> = fn(&ThreadPool, &Scan<'_, S>, &mut [Tally]) -> Growth<S>;
 
 pub(in crate::search) struct Workers<S: Space>(Option<Team<S>>);
@@ -68,7 +68,7 @@ impl<S: Space> Workers<S> {
     pub(super) fn deliver(
         &self,
         step: &Step<'_, S>,
-        window: &Window,
+        window: &Window<'_>,
         deliveries: &mut [Delivery<'_, S::State>],
         threads: usize,
     ) -> Growth<S> {

@@ -1,0 +1,129 @@
+//! A hash index from states to their places in a shard. It holds no states, so the caller compares.
+//!
+//! An entry is one `u32`: the place in the low bits, and a *tag* of as much of the hash as fits
+//! above. Entries fill buckets of one cache line from the left, and a full bucket overflows into the
+//! next. A whole bucket is compared at once, which keeps lookups short even when it is nearly full.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16};
+
+use super::SHARD_BITS;
+use crate::bits::ones;
+use crate::search::{Lease, Stop};
+
+const BUCKET_LEN: usize = 16;
+/// The entries of an average bucket when the index is full.
+const MAX_LOAD: usize = 14;
+/// Set in every tag, so that no entry looks like an empty slot.
+const OCCUPIED: u32 = 1 << 31;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Bucket([u32; BUCKET_LEN]);
+
+impl Bucket {
+    /// A bit for each slot that equals `wanted` under `mask`.
+    #[inline(always)]
+    fn slots_with(&self, wanted: u32, mask: u32) -> u64 {
+        dispatch!(Level::baseline(), simd => (u32x16::load_array_ref(simd, &self.0) & mask).simd_eq(wanted).to_bitmask())
+    }
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.slots_with(OCCUPIED, OCCUPIED).trailing_ones() as usize
+    }
+}
+
+/// The slot where a missing entry belongs.
+pub(super) struct Vacancy {
+    bucket: usize,
+    slot: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    buckets: Vec<Bucket>,
+    tag_mask: u32,
+}
+
+impl Index {
+    /// Empties the index and sizes it for `capacity` entries with places below `places`. The old
+    /// buckets are freed first, so that growth never holds two copies.
+    pub fn reset(&mut self, capacity: usize, places: usize, lease: &mut Lease) -> Result<(), Stop> {
+        lease.shrink(size_of_val(&*std::mem::take(&mut self.buckets)));
+        let places = u32::try_from(places).ok().filter(|&places| places < OCCUPIED).ok_or(Stop::Memory)?;
+        self.tag_mask = !(u32::MAX >> (places | 1).leading_zeros());
+        self.buckets = lease.filled(capacity / MAX_LOAD + 1, Bucket([0; BUCKET_LEN]))?;
+        Ok(())
+    }
+
+    /// The place with this hash that passes `is_wanted`.
+    #[inline(always)]
+    pub fn find(&self, hash: u64, is_wanted: impl Fn(usize) -> bool) -> Result<usize, Vacancy> {
+        let mut number = self.home(hash);
+        loop {
+            let bucket = &self.buckets[number];
+            for slot in ones(bucket.slots_with(self.tag(hash), self.tag_mask)) {
+                let place = self.place_in(bucket, slot);
+                if is_wanted(place) {
+                    return Ok(place);
+                }
+            }
+            if bucket.0[BUCKET_LEN - 1] == 0 {
+                return Err(Vacancy { bucket: number, slot: bucket.len() });
+            }
+            number = self.after(number);
+        }
+    }
+
+    /// The place that most likely has this hash, or else `otherwise`. With no branch on what it
+    /// reads, the cache misses of several calls overlap.
+    #[inline(always)]
+    pub fn guess(&self, hash: u64, otherwise: usize) -> usize {
+        let bucket = &self.buckets[self.home(hash)];
+        let slots = bucket.slots_with(self.tag(hash), self.tag_mask);
+        std::hint::select_unpredictable(slots == 0, otherwise, self.place_in(bucket, slots.trailing_zeros() as usize))
+    }
+
+    /// Reads the buckets of several hashes in a loop so tight that many are fetched at once.
+    #[inline(always)]
+    pub fn warm(&self, hashes: &[u64]) {
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.buckets[self.home(hash)].0[0]));
+    }
+
+    /// The slot for a state that is known to be missing.
+    #[inline(always)]
+    pub fn vacancy(&self, hash: u64) -> Vacancy {
+        let mut bucket = self.home(hash);
+        while self.buckets[bucket].0[BUCKET_LEN - 1] != 0 {
+            bucket = self.after(bucket);
+        }
+        Vacancy { bucket, slot: self.buckets[bucket].len() }
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, vacancy: Vacancy, hash: u64, place: usize) {
+        self.buckets[vacancy.bucket].0[vacancy.slot % BUCKET_LEN] = self.tag(hash) | place as u32;
+    }
+
+    /// The top bits of a hash choose the shard, the next the bucket, and the lowest are its tag.
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        ((u128::from(hash << SHARD_BITS) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    fn after(&self, bucket: usize) -> usize {
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
+    }
+
+    #[inline(always)]
+    fn tag(&self, hash: u64) -> u32 {
+        (hash as u32 | OCCUPIED) & self.tag_mask
+    }
+
+    #[inline(always)]
+    fn place_in(&self, bucket: &Bucket, slot: usize) -> usize {
+        (bucket.0[slot % BUCKET_LEN] & !self.tag_mask) as usize
+    }
+}
