@@ -15,6 +15,7 @@ pub struct Measurement {
     pub output: String,
     pub wall_seconds: f64,
     /// User and system time together.
+    #[allow(dead_code, reason = "not every benchmark reads it")]
     pub cpu_seconds: f64,
     pub peak_megabytes: f64,
 }

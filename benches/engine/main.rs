@@ -117,16 +117,16 @@ fn one_large(name: &str, threads: usize) -> Result<()> {
         println!("{} {states}", length.map_or(-1, i64::from));
     }
     let tiles = |steps| print(&Fifteen, scrambled(&Fifteen, SORTED, steps), SORTED, threads);
-    let pancakes = |count| print(&Pancakes(count), scrambled(&Pancakes(count), SORTED, 1001), SORTED, threads);
+    let pancakes = |count, steps| print(&Pancakes(count), scrambled(&Pancakes(count), SORTED, steps), SORTED, threads);
     let jumpers = |side: u16, start: u64| {
         let jumps = Jumps::new(&Grid::from_fn(side, side, |_| true), 4, false);
         print(&jumps, start, start.reverse_bits() >> (64 - side * side), threads);
     };
     match LARGE.iter().position(|known| *known == name).ok_or("no such search")? {
-        0 => tiles(44),
-        1 => tiles(66),
-        2 => pancakes(13),
-        3 => pancakes(14),
+        0 => tiles(66),
+        1 => tiles(101),
+        2 => pancakes(13, 1004),
+        3 => pancakes(14, 1001),
         4 => jumpers(8, 0x0307),
         _ => jumpers(7, 0b111_0000111),
     }

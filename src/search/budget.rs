@@ -168,11 +168,17 @@ impl Lease {
     }
 
     /// Claims `bytes` more.
+    #[inline]
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
+        if bytes == 0 {
+            return Ok(());
+        }
         let account = &*self.account;
         let within_limit = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= account.memory_limit);
         let before = account.memory_used.fetch_update(Relaxed, Relaxed, within_limit).or(Err(Stop::Memory))?;
-        account.memory_peak.fetch_max(before + bytes, Relaxed);
+        if before + bytes > account.memory_peak.load(Relaxed) {
+            account.memory_peak.fetch_max(before + bytes, Relaxed);
+        }
         self.bytes += bytes;
         Ok(())
     }

@@ -33,7 +33,7 @@ fn locate(rank: u64) -> (usize, u64) {
     ((rank / RANKS_PER_WORD) as usize, rank % RANKS_PER_WORD * 4)
 }
 
-pub(in crate::search) struct Dense {
+pub(super) struct Dense {
     marks: Vec<AtomicU64>,
     visited: [Vec<AtomicU64>; 2],
     /// For each side, one bit for each block that holds part of its frontier.

@@ -1,25 +1,24 @@
-//! The store for states that can only be hashed.
+//! The store for large searches of states that can only be hashed.
 //!
 //! A state costs its own size, and 4.6 to 6.9 bytes of index. Where moves are reversible, all but each
-//! side's newest layers are *retired* to sketches. A search with small frontiers is one shard, filled
-//! directly. A wide one is split into many, which grow one at a time and can be filled in parallel.
+//! side's newest layers are *retired* to sketches. States are dealt out by hash to shards, which grow
+//! one at a time and can be filled in parallel.
 
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::rounds::Rounds;
-use super::shard::{Shard, Window};
+use super::plain::Plain;
+use super::rounds::{BYTES_PER_WORKER, Rounds};
+use super::shard::{Live, Shard};
 use super::sketch::Sketches;
 use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Side, Step, Tally};
-use crate::search::{Budget, Meter, Space, Stop};
+use crate::search::{Meter, Space, Stop};
 
-/// So many states fit the nearer caches, and are not worth splitting or retiring.
-const SMALL: u64 = 1 << 14;
 /// A smaller frontier is expanded sooner than rounds can be set up.
 const MIN_ROUNDS_FRONTIER: u64 = 1 << 11;
 
-pub(in crate::search) struct Hashed<State> {
+pub(super) struct Hashed<State> {
     shards: Vec<Shard<State>>,
     layers: Layers,
     /// The states ever added.
@@ -41,18 +40,28 @@ impl Layers {
         self.numbers[0].len() + self.numbers[1].len()
     }
 
-    fn window(&self, side: Side, is_small: bool) -> Window<'_> {
-        let live = [0, 1].map(|side| &self.numbers[side][self.first_live[side]..]);
-        Window { opposite: live[side.other() as usize].last().copied(), live, is_small }
+    fn live(&self) -> Live<'_> {
+        [0, 1].map(|side| &self.numbers[side][self.first_live[side]..])
     }
 }
 
 impl<State: Clone + Eq + Hash> Hashed<State> {
-    pub fn new(budget: &Budget) -> Result<Self, Stop> {
-        let layers = Layers { numbers: [(); 2].map(|()| Vec::with_capacity(16)), first_live: [0; 2] };
-        let mut shard = Shard::new(budget);
-        shard.rebuild_index(&layers.window(Side::Forward, true), budget)?;
-        Ok(Self { shards: vec![shard], layers, len: 0, fan_out: 0 })
+    /// Takes over the layers of `plain`.
+    pub fn new<S: Space<State = State>>(plain: &Plain<State>, step: &Step<'_, S>) -> Result<Self, Stop> {
+        let shards = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
+        let mut hashed = Self { shards, layers: Layers::default(), len: plain.len(), fan_out: 0 };
+        let mut meter = step.budget.meter();
+        for side in [Side::Forward, Side::Backward] {
+            for depth in plain.depths(side) {
+                hashed.begin_layer(side)?;
+                for state in plain.layer(side, depth) {
+                    meter.spend(4)?;
+                    hashed.shards[shard_of(hash_of(state))].append(state.clone(), step.space)?;
+                }
+            }
+        }
+        hashed.shards.iter_mut().try_for_each(|shard| shard.rebuild_index(&hashed.layers.live(), step.budget))?;
+        Ok(hashed)
     }
 
     pub fn len(&self) -> u64 {
@@ -72,24 +81,7 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
     /// Whether `state` is in a live layer.
     pub fn holds(&self, state: &State, side: Side, depth: u32) -> bool {
         let hash = hash_of(state);
-        self.shards[shard_of(hash) & (self.shards.len() - 1)].holds(self.number(side, depth), state, hash)
-    }
-
-    pub fn seed<S: Space<State = State>>(
-        &mut self,
-        step: &Step<'_, S>,
-        states: &[State],
-        tally: &mut Tally,
-    ) -> Result<(), Halt<State>> {
-        self.begin_layer(step.side)?;
-        let window = self.layers.window(step.side, (states.len() as u64) < SMALL);
-        let mut meter = step.budget.meter();
-        for state in states {
-            meter.spend(4)?;
-            offer(&mut self.shards, state.clone(), step, &window, tally)?;
-        }
-        self.len += tally.added;
-        Ok(())
+        self.shards[shard_of(hash)].holds(self.number(side, depth), state, hash)
     }
 
     pub fn grow<S: Space<State = State>>(
@@ -101,20 +93,20 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         let (side, depth) = step.source();
         let frontier = self.number(side, depth);
         let size = self.size(frontier);
-        let is_wide = size >= MIN_ROUNDS_FRONTIER && self.len >= SMALL;
-        if is_wide && self.shards.len() == 1 {
-            self.split(step)?;
-        }
         self.begin_layer(step.side)?;
-        let window = self.layers.window(step.side, self.len < SMALL);
-        if is_wide {
-            Rounds { shards: &mut self.shards, frontier, size, step, window: &window }.run(workers, tally)?;
+        let live = self.layers.live();
+        // Short of memory, fewer workers or none are better than stopping.
+        let mut teams = [workers.threads_for(size), 1].into_iter().filter(|_| size >= MIN_ROUNDS_FRONTIER);
+        if let Some((threads, _lease)) =
+            teams.find_map(|threads| Some((threads, step.budget.lease(threads * BYTES_PER_WORKER).ok()?)))
+        {
+            Rounds { shards: &mut self.shards, frontier, size, step, live: &live }.run(workers, threads, tally)?;
         } else {
             let mut meter = step.budget.meter();
-            for shard in 0..self.shards.len() {
+            for shard in 0..SHARDS {
                 for place in self.shards[shard].places(frontier) {
                     let Some(state) = self.shards[shard].state(place).cloned() else { continue };
-                    expand_directly(&mut self.shards, &state, step, &window, &mut meter, tally)?;
+                    expand_directly(&mut self.shards, &state, step, &live, &mut meter, tally)?;
                 }
             }
         }
@@ -132,7 +124,8 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         step: &Step<'_, S>,
         mut sketches: Option<&mut [Sketches; 2]>,
     ) -> Result<(), Stop> {
-        if !S::REVERSIBLE || self.len < SMALL {
+        // A sketch cannot be sized until the fan-out is known.
+        if !S::REVERSIBLE || self.fan_out == 0 {
             return Ok(());
         }
         let mut meter = step.budget.meter();
@@ -162,59 +155,27 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
     }
 
     fn begin_layer(&mut self, side: Side) -> Result<(), Stop> {
-        self.shards.iter_mut().try_for_each(Shard::begin_layer)?;
+        let opposite = self.layers.numbers[side.other() as usize].last().copied();
+        self.shards.iter_mut().try_for_each(|shard| shard.begin_layer(opposite))?;
         let number = self.layers.count();
         self.layers.numbers[side as usize].push(number);
         Ok(())
     }
-
-    /// Deals the live layers of the only shard out to many.
-    fn split<S: Space<State = State>>(&mut self, step: &Step<'_, S>) -> Result<(), Stop> {
-        let mut shards: Vec<_> = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
-        let window = self.layers.window(step.side, false);
-        let mut meter = step.budget.meter();
-        for layer in 0..self.layers.count() {
-            meter.spend(SHARDS as u64)?;
-            shards.iter_mut().try_for_each(Shard::begin_layer)?;
-            if window.live.iter().any(|live| live.binary_search(&layer).is_ok()) {
-                for state in self.shards[0].layer(layer).flatten() {
-                    meter.spend(2)?;
-                    shards[shard_of(hash_of(state))].append(state.clone(), step.space)?;
-                }
-                self.shards[0].retire(layer, step.space);
-            }
-        }
-        self.shards = shards;
-        self.shards.iter_mut().try_for_each(|shard| shard.rebuild_index(&window, step.budget))
-    }
 }
 
 /// Expands `state` on this thread, storing each neighbour as it comes.
-#[inline(always)]
 pub(super) fn expand_directly<S: Space>(
     shards: &mut [Shard<S::State>],
     state: &S::State,
     step: &Step<'_, S>,
-    window: &Window<'_>,
+    live: &Live<'_>,
     meter: &mut Meter<'_>,
     tally: &mut Tally,
 ) -> Result<(), Halt<S::State>> {
     step.neighbours(state, meter, tally, |neighbour, tally| {
         tally.offered += 1;
-        offer(shards, neighbour, step, window, tally)
+        let neighbour = step.space.canonical(neighbour);
+        let hash = hash_of(&neighbour);
+        shards[shard_of(hash)].offer(neighbour, hash, step, live, tally)
     })
-}
-
-#[inline(always)]
-fn offer<S: Space>(
-    shards: &mut [Shard<S::State>],
-    state: S::State,
-    step: &Step<'_, S>,
-    window: &Window<'_>,
-    tally: &mut Tally,
-) -> Result<(), Halt<S::State>> {
-    let state = step.space.canonical(state);
-    let hash = hash_of(&state);
-    // The number of shards is a power of two.
-    shards[shard_of(hash) & (shards.len() - 1)].offer(state, hash, step, window, tally)
 }

@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
 use super::SHARD_BITS;
+use super::prefetch::prefetch;
 use crate::bits::ones;
 use crate::search::{Lease, Stop};
 
@@ -29,16 +30,13 @@ impl Bucket {
     }
 
     #[inline(always)]
-    fn len(&self) -> usize {
-        self.slots_with(OCCUPIED, OCCUPIED).trailing_ones() as usize
+    fn is_full(&self) -> bool {
+        self.0[BUCKET_LEN - 1] != 0
     }
 }
 
-/// The slot where a missing entry belongs.
-pub(super) struct Vacancy {
-    bucket: usize,
-    slot: usize,
-}
+/// The bucket where a missing entry belongs.
+pub(super) struct Vacancy(usize);
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -69,8 +67,8 @@ impl Index {
                     return Ok(place);
                 }
             }
-            if bucket.0[BUCKET_LEN - 1] == 0 {
-                return Err(Vacancy { bucket: number, slot: bucket.len() });
+            if !bucket.is_full() {
+                return Err(Vacancy(number));
             }
             number = self.after(number);
         }
@@ -80,30 +78,36 @@ impl Index {
     /// reads, the cache misses of several calls overlap.
     #[inline(always)]
     pub fn guess(&self, hash: u64, otherwise: usize) -> usize {
-        let bucket = &self.buckets[self.home(hash)];
+        let home = self.home(hash);
+        let bucket = &self.buckets[home];
         let slots = bucket.slots_with(self.tag(hash), self.tag_mask);
+        let overflows = (slots == 0) & bucket.is_full();
+        self.buckets.get(home + usize::from(overflows)).map(prefetch);
         std::hint::select_unpredictable(slots == 0, otherwise, self.place_in(bucket, slots.trailing_zeros() as usize))
     }
 
-    /// Reads the buckets of several hashes in a loop so tight that many are fetched at once.
     #[inline(always)]
-    pub fn warm(&self, hashes: &[u64]) {
-        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all ^ self.buckets[self.home(hash)].0[0]));
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.buckets[self.home(hash)]);
     }
 
-    /// The slot for a state that is known to be missing.
+    /// The bucket for a state that is known to be missing.
     #[inline(always)]
     pub fn vacancy(&self, hash: u64) -> Vacancy {
         let mut bucket = self.home(hash);
-        while self.buckets[bucket].0[BUCKET_LEN - 1] != 0 {
+        while self.buckets[bucket].is_full() {
             bucket = self.after(bucket);
         }
-        Vacancy { bucket, slot: self.buckets[bucket].len() }
+        Vacancy(bucket)
     }
 
+    /// Shifts the bucket along to make room at its front, which is quicker than finding its end.
     #[inline(always)]
     pub fn fill(&mut self, vacancy: Vacancy, hash: u64, place: usize) {
-        self.buckets[vacancy.bucket].0[vacancy.slot % BUCKET_LEN] = self.tag(hash) | place as u32;
+        let entry = self.tag(hash) | place as u32;
+        let Bucket(entries) = &mut self.buckets[vacancy.0];
+        entries.copy_within(..BUCKET_LEN - 1, 1);
+        entries[0] = entry;
     }
 
     /// The top bits of a hash choose the shard, the next the bucket, and the lowest are its tag.

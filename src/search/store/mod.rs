@@ -1,33 +1,40 @@
 //! The visited states of both sides, kept by layer.
 //!
 //! Both sides share one table, so one lookup tells a new state from a repeat or a meeting.
-//! A search begins in the hashed store and moves to the dense one when that becomes the better.
+//! A search begins in the plain store, and moves to the hashed or the dense one when that becomes the better.
 
 mod arena;
 mod dense;
 mod hashed;
 mod index;
+mod plain;
+mod prefetch;
 mod rounds;
 mod shard;
 mod sketch;
 mod workers;
 
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 
 use dense::Dense;
 use hashed::Hashed;
+use plain::Plain;
 use sketch::Sketches;
 pub(super) use workers::Workers;
 
 use super::step::{Halt, Side, Step, Tally};
 use super::{Budget, Ranking, Space, Stop};
 
+/// The hashed store takes over at this many states, unless the layers are too thin to deal out.
+const MIN_HASHED_STATES: u64 = 1 << 14;
+const MIN_HASHED_FRONTIER: usize = 256;
 const SHARD_BITS: u32 = 6;
 const SHARDS: usize = 1 << SHARD_BITS;
 
 #[inline(always)]
 fn hash_of<State: Hash>(state: &State) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(state)
+    foldhash::fast::FixedState::default().hash_one(state)
 }
 
 #[inline(always)]
@@ -48,6 +55,7 @@ pub(super) struct Store<State> {
 }
 
 enum Table<State> {
+    Plain(Plain<State>),
     Hashed(Hashed<State>),
     Dense(Dense),
 }
@@ -56,7 +64,7 @@ impl<State: Clone + Eq + Hash> Store<State> {
     /// `keeps_paths` says whether paths will be read back, or layers only counted.
     pub fn new(budget: &Budget, keeps_paths: bool) -> Result<Self, Stop> {
         let sketches = keeps_paths.then(|| [(); 2].map(|()| Sketches::new(budget)));
-        Ok(Self { table: Table::Hashed(Hashed::new(budget)?), sketches })
+        Ok(Self { table: Table::Plain(Plain::new(budget)?), sketches })
     }
 
     /// Makes `states` the first layer of a side. Both sides are seeded before either grows.
@@ -66,8 +74,8 @@ impl<State: Clone + Eq + Hash> Store<State> {
         states: &[State],
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        if let Table::Hashed(hashed) = &mut self.table {
-            hashed.seed(step, states, tally)?;
+        if let Table::Plain(plain) = &mut self.table {
+            plain.seed(step, states, tally)?;
         }
         step.budget.count_states(tally.added);
         Ok(())
@@ -81,7 +89,15 @@ impl<State: Clone + Eq + Hash> Store<State> {
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
         self.turn_dense_if_due(step.space, step.budget)?;
+        let (side, depth) = step.source();
+        if let Table::Plain(plain) = &self.table
+            && plain.len() >= MIN_HASHED_STATES
+            && plain.layer(side, depth).len() >= MIN_HASHED_FRONTIER
+        {
+            self.table = Table::Hashed(Hashed::new(plain, step)?);
+        }
         match &mut self.table {
+            Table::Plain(plain) => plain.grow(step, tally),
             Table::Hashed(hashed) => {
                 hashed.retire_old_layers(step, self.sketches.as_mut())?;
                 hashed.grow(step, workers, tally)
@@ -95,30 +111,36 @@ impl<State: Clone + Eq + Hash> Store<State> {
     pub fn may_hold<S: Space<State = State>>(&self, space: &S, state: &State, side: Side, depth: u32) -> bool {
         let sketches = self.sketches.as_ref().map(|sketches| &sketches[side as usize]);
         sketches.and_then(|sketches| sketches.may_hold(depth, || hash_of(state))).unwrap_or_else(|| match &self.table {
+            Table::Plain(plain) => plain.holds(state, side, depth),
             Table::Hashed(hashed) => hashed.holds(state, side, depth),
             Table::Dense(dense) => space.ranking().is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
         })
     }
 
-    /// The states of a layer. Only a space with irreversible moves asks, so they are all at hand.
-    pub fn listed_layer(&self, side: Side, depth: u32) -> impl Iterator<Item = &State> {
-        let hashed = if let Table::Hashed(hashed) = &self.table { Some(hashed) } else { None };
-        hashed.into_iter().flat_map(move |hashed| hashed.layer(side, depth))
+    /// The states of a layer that is neither retired nor dense. With irreversible moves, that is any layer.
+    pub fn listed_layer(&self, side: Side, depth: u32) -> Box<dyn Iterator<Item = &State> + '_> {
+        match &self.table {
+            Table::Plain(plain) => Box::new(plain.layer(side, depth).iter()),
+            Table::Hashed(hashed) => Box::new(hashed.layer(side, depth)),
+            Table::Dense(_) => Box::new(std::iter::empty()),
+        }
     }
 
     fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
-        let (Table::Hashed(hashed), Some(ranking)) = (&self.table, space.ranking()) else { return Ok(()) };
-        let can_retrace = S::REVERSIBLE || self.sketches.is_none();
-        if !can_retrace || hashed.len() < ranking.count() / ranks_per_visit(ranking.count()) {
-            return Ok(());
-        }
-        // An array that does not fit is no reason to stop: the hash table may yet be enough.
+        let Some(ranking) = space.ranking().filter(|_| S::REVERSIBLE || self.sketches.is_none()) else { return Ok(()) };
+        let due = ranking.count() / ranks_per_visit(ranking.count());
+        let sides = [Side::Forward, Side::Backward];
+        let listed_depths: [Range<u32>; 2] = match &self.table {
+            Table::Plain(plain) if plain.len() >= due => sides.map(|side| plain.depths(side)),
+            Table::Hashed(hashed) if hashed.len() >= due => sides.map(|side| hashed.live_depths(side)),
+            _ => return Ok(()),
+        };
+        // An array that does not fit is no reason to stop: hashing may yet be enough.
         let Ok(mut dense) = Dense::new(ranking.count(), budget) else { return Ok(()) };
         let mut meter = budget.meter();
-        for side in [Side::Forward, Side::Backward] {
-            let depths = hashed.live_depths(side);
+        for (side, depths) in sides.into_iter().zip(listed_depths) {
             for depth in depths.clone() {
-                for state in hashed.layer(side, depth) {
+                for state in self.listed_layer(side, depth) {
                     meter.spend(4)?;
                     dense.adopt(ranking.rank(state), side, depth, depth + 1 == depths.end);
                 }

@@ -11,13 +11,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use smallvec::SmallVec;
 
 use super::hashed::expand_directly;
-use super::shard::{Shard, Window};
+use super::shard::{Live, Parcel, Shard};
 use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Space, Stop};
 
 /// The neighbours that one worker collects in a round.
-const ROUND_BYTES: usize = 512 << 10;
+const ROUND_BYTES: usize = 1 << 20;
+/// A round may run to twice its size, in vectors with as much again to spare.
+pub(super) const BYTES_PER_WORKER: usize = 4 * ROUND_BYTES;
 /// Frontier states that a worker takes at a time.
 const BLOCK_LEN: u64 = 64;
 
@@ -30,15 +32,12 @@ pub(super) struct Rounds<'a, S: Space> {
     pub frontier: usize,
     pub size: u64,
     pub step: &'a Step<'a, S>,
-    pub window: &'a Window<'a>,
+    pub live: &'a Live<'a>,
 }
 
 impl<S: Space> Rounds<'_, S> {
-    pub fn run(self, workers: &Workers<S>, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        let Self { shards, frontier: layer, size, step, window } = self;
-        let threads = workers.threads_for(size);
-        // A round may run to twice its size, in vectors with as much again to spare.
-        let _lease = step.budget.lease(threads * 4 * ROUND_BYTES)?;
+    pub fn run(self, workers: &Workers<S>, threads: usize, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+        let Self { shards, frontier: layer, size, step, live } = self;
         let mut outboxes: Vec<_> = (0..threads).map(|_| Outbox::new()).collect();
         let (sweeps, next_block) = (size.div_ceil(BLOCK_LEN * SHARDS as u64) as usize, AtomicUsize::new(0));
         while next_block.load(Relaxed) < sweeps * SHARDS || outboxes.iter().any(|outbox| !outbox.block.1.is_empty()) {
@@ -51,12 +50,12 @@ impl<S: Space> Rounds<'_, S> {
                     delivery.parcels.push(states);
                 }
             }
-            let delivered = workers.deliver(step, window, &mut deliveries, threads);
+            let delivered = workers.deliver(step, live, &mut deliveries, threads);
             deliveries.into_iter().for_each(|delivery| tally.merge(delivery.tally));
             delivered?;
 
             for state in outboxes.iter_mut().filter_map(|outbox| outbox.too_wide.take()) {
-                expand_directly(shards, &state, step, window, &mut step.budget.meter(), tally)?;
+                expand_directly(shards, &state, step, live, &mut step.budget.meter(), tally)?;
             }
         }
         Ok(())
@@ -87,7 +86,7 @@ impl<S: Space> Frontier<'_, S> {
 /// One worker's neighbours, on their way to their shards. Aligned, so that two share no cache line.
 #[repr(align(128))]
 pub(super) struct Outbox<State> {
-    by_shard: [Vec<State>; SHARDS],
+    by_shard: [Parcel<State>; SHARDS],
     /// What is left of the block in hand.
     block: Block,
     /// A state with more neighbours than a round holds; it is expanded directly instead.
@@ -121,6 +120,7 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
         let step = frontier.step;
         let mut meter = step.budget.meter();
         let mut bytes = 0;
+
         while bytes < ROUND_BYTES {
             let Some(place) = self.block.1.next() else {
                 let Some(block) = frontier.take_block() else { break };
@@ -135,17 +135,20 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
                 #[inline(always)]
                 |neighbour, _| {
                     let neighbour = step.space.canonical(neighbour);
-                    bytes += size_of::<State>().max(1) + step.space.heap_bytes(&neighbour);
-                    self.by_shard[shard_of(hash_of(&neighbour))].push(neighbour);
+                    bytes += size_of::<(u64, State)>() + step.space.heap_bytes(&neighbour);
+                    let hash = hash_of(&neighbour);
+                    self.by_shard[shard_of(hash)].push((hash, neighbour));
                     if bytes < 2 * ROUND_BYTES { Ok(()) } else { Err(Interruption::Overflow) }
                 },
             );
+
             match expansion {
                 Ok(()) => {}
                 Err(Interruption::Overflow) => self.too_wide = Some(state.clone()),
                 Err(Interruption::Stopped(stop)) => return Err(stop),
             }
         }
+
         self.tally.offered += self.by_shard.iter().map(|states| states.len() as u64).sum::<u64>();
         Ok(())
     }
@@ -154,7 +157,7 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
 /// One shard and the neighbours that the workers have for it.
 pub(super) struct Delivery<'a, State> {
     shard: &'a mut Shard<State>,
-    parcels: SmallVec<[&'a mut Vec<State>; 4]>,
+    parcels: SmallVec<[&'a mut Parcel<State>; 4]>,
     tally: Tally,
 }
 
@@ -164,16 +167,12 @@ impl<'a, State: Clone + Eq + Hash> Delivery<'a, State> {
     }
 
     /// The second phase: stores the neighbours that are new.
-    pub fn deliver<S: Space<State = State>>(
-        &mut self,
-        step: &Step<'_, S>,
-        window: &Window<'_>,
-    ) -> Result<(), Halt<State>> {
+    pub fn deliver<S: Space<State = State>>(&mut self, step: &Step<'_, S>, live: &Live<'_>) -> Result<(), Halt<State>> {
         // Counted here, since deliveries share cache lines.
         let mut tally = Tally::default();
         let delivered = self.parcels.iter_mut().try_for_each(|parcel| {
             let mut states = std::mem::take(*parcel);
-            self.shard.offer_all(&mut states, step, window, &mut tally)?;
+            self.shard.offer_all(&mut states, step, live, &mut tally)?;
             **parcel = states;
             Ok(())
         });

@@ -9,27 +9,27 @@ use std::ops::Range;
 use super::arena::Arena;
 use super::hash_of;
 use super::index::Index;
+use super::prefetch::prefetch;
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Budget, Lease, Space, Stop};
 
 /// Lookups whose cache misses are overlapped.
 const BATCH_LEN: usize = 64;
+const MIN_ROOM: usize = 1024;
 
-/// Which layers matter while one is being added.
-pub(super) struct Window<'a> {
-    /// The other side's newest layer: to find a state there is to meet it.
-    pub opposite: Option<usize>,
-    /// For each side, the layers that are not retired.
-    pub live: [&'a [usize]; 2],
-    /// Whether the store is so small that the index should spend memory to grow less often.
-    pub is_small: bool,
-}
+/// States with their hashes.
+pub(super) type Parcel<State> = Vec<(u64, State)>;
+
+/// For each side, the layers that are not retired.
+pub(super) type Live<'a> = [&'a [usize]; 2];
 
 /// Aligned, so that two workers' shards share no cache line.
 #[repr(align(64))]
 pub(super) struct Shard<State> {
     states: Arena<State>,
     layer_starts: Vec<u32>,
+    /// The places of the other side's newest layer: to find a state there is to meet it.
+    opposite: Range<usize>,
     /// Covers every live layer. Entries for retired ones stay until it is rebuilt.
     index: Index,
     /// States that may be added before the index is rebuilt.
@@ -41,7 +41,7 @@ impl<State: Clone + Eq + Hash> Shard<State> {
     /// A shard that must be indexed before anything is looked up in it.
     pub fn new(budget: &Budget) -> Self {
         let lease = budget.empty_lease();
-        Self { states: Arena::new(), layer_starts: Vec::new(), index: Index::default(), room: 0, lease }
+        Self { states: Arena::new(), layer_starts: Vec::new(), opposite: 0..0, index: Index::default(), room: 0, lease }
     }
 
     #[inline(always)]
@@ -50,9 +50,10 @@ impl<State: Clone + Eq + Hash> Shard<State> {
     }
 
     #[inline]
-    pub fn begin_layer(&mut self) -> Result<(), Stop> {
+    pub fn begin_layer(&mut self, opposite: Option<usize>) -> Result<(), Stop> {
         self.lease.reserve(&mut self.layer_starts, 1)?;
         self.layer_starts.push(self.states.len() as u32);
+        self.opposite = opposite.map_or(0..0, |layer| self.places(layer));
         Ok(())
     }
 
@@ -83,18 +84,18 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         state: State,
         hash: u64,
         step: &Step<'_, S>,
-        window: &Window<'_>,
+        live: &Live<'_>,
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
         match self.index.find(hash, |place| self.states.get(place) == Some(&state)) {
-            Ok(place) if self.opposite(window).contains(&place) => return Err(Halt::Met(state)),
+            Ok(place) if self.is_opposite(place) => return Err(Halt::Met(state)),
             Err(vacancy) if step.admits(&state, tally)? => {
                 self.index.fill(vacancy, hash, self.states.len());
                 self.append(state, step.space)?;
                 tally.added += 1;
                 self.room -= 1;
                 if self.room == 0 {
-                    self.rebuild_index(window, step.budget)?;
+                    self.rebuild_index(live, step.budget)?;
                 }
             }
             _ => {}
@@ -106,54 +107,60 @@ impl<State: Clone + Eq + Hash> Shard<State> {
     /// no branches sets aside; it may miss some, and `offer` is the judge of the rest.
     pub fn offer_all<S: Space<State = State>>(
         &mut self,
-        parcel: &mut Vec<State>,
+        parcel: &mut Parcel<State>,
         step: &Step<'_, S>,
-        window: &Window<'_>,
+        live: &Live<'_>,
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        let (mut hashes, mut places) = ([0; BATCH_LEN], [0; BATCH_LEN]);
-        let (mut meter, opposite) = (step.budget.meter(), self.opposite(window));
+        let mut meter = step.budget.meter();
+        parcel.iter().rev().take(BATCH_LEN).for_each(|&(hash, _)| self.index.prefetch(hash));
         while !parcel.is_empty() {
             meter.spend(4 * BATCH_LEN as u64)?;
             let first = parcel.len().saturating_sub(BATCH_LEN);
-            let batch = &parcel[first..];
-            let hashes = &mut hashes[..batch.len()];
-            hashes.iter_mut().zip(batch).for_each(|(hash, state)| *hash = hash_of(state));
-            self.index.warm(hashes);
-            let any_place = self.states.len().wrapping_sub(1);
-            places.iter_mut().zip(&*hashes).for_each(|(place, &hash)| *place = self.index.guess(hash, any_place));
-            let mut doubtful = batch.iter().zip(&places).rfold(0u64, |doubtful, (state, &place)| {
-                let is_opposite = place.wrapping_sub(opposite.start) < opposite.len();
-                doubtful << 1 | u64::from((self.state(place) != Some(state)) | is_opposite)
-            });
+            let mut doubtful = self.sift(&parcel[first..], &parcel[first.saturating_sub(BATCH_LEN)..]);
             // From the back, so that taking one out moves none that is still to come.
             while let Some(index) = doubtful.checked_ilog2() {
                 doubtful ^= 1 << index;
-                let state = parcel.swap_remove(first + index as usize);
-                self.offer(state, hashes[index as usize], step, window, tally)?;
+                let (hash, state) = parcel.swap_remove(first + index as usize);
+                self.offer(state, hash, step, live, tally)?;
             }
             parcel.truncate(first);
         }
         Ok(())
     }
 
+    /// A bit for each state of `batch` that is not a plain repeat. Meanwhile the buckets for the
+    /// next batch, which begins `coming`, are fetched.
+    #[inline(never)]
+    fn sift(&self, batch: &[(u64, State)], coming: &[(u64, State)]) -> u64 {
+        let mut guesses = [None; BATCH_LEN];
+        let any_place = self.states.len().wrapping_sub(1);
+        let mut meetings = false;
+        for ((guess, &(hash, _)), &(next, _)) in guesses.iter_mut().zip(batch).zip(coming) {
+            let place = self.index.guess(hash, any_place);
+            meetings |= self.is_opposite(place);
+            *guess = self.state(place).inspect(|state| prefetch(*state));
+            self.index.prefetch(next);
+        }
+        let differs =
+            |((_, state), guess): (&(u64, State), &Option<&State>)| u64::from((*guess != Some(state)) | meetings);
+        batch.iter().zip(&guesses).map(differs).rfold(0, |bits, bit| bits << 1 | bit)
+    }
+
     /// Adds a state without indexing it.
     #[inline(always)]
     pub fn append<S: Space<State = State>>(&mut self, state: State, space: &S) -> Result<(), Stop> {
-        let heap_bytes = space.heap_bytes(&state);
-        if heap_bytes > 0 {
-            self.lease.grow(heap_bytes)?;
-        }
+        self.lease.grow(space.heap_bytes(&state))?;
         self.states.push(state, &mut self.lease)
     }
 
     /// Indexes the live layers afresh, with room to grow.
     #[cold]
-    pub fn rebuild_index(&mut self, window: &Window<'_>, budget: &Budget) -> Result<(), Stop> {
-        let layers = || window.live.iter().copied().flatten().copied();
-        let live: usize = layers().map(|layer| self.places(layer).len()).sum();
-        self.room = if window.is_small { (3 * live).max(440) } else { (live / 2).max(440) };
-        self.index.reset(live + self.room, self.states.len() + self.room, &mut self.lease)?;
+    pub fn rebuild_index(&mut self, live: &Live<'_>, budget: &Budget) -> Result<(), Stop> {
+        let layers = || live.iter().copied().flatten().copied();
+        let count: usize = layers().map(|layer| self.places(layer).len()).sum();
+        self.room = (count / 2).max(MIN_ROOM);
+        self.index.reset(count + self.room, self.states.len() + self.room, &mut self.lease)?;
         let mut meter = budget.meter();
         for layer in layers() {
             let mut place = self.places(layer).start;
@@ -169,7 +176,7 @@ impl<State: Clone + Eq + Hash> Shard<State> {
     }
 
     #[inline(always)]
-    fn opposite(&self, window: &Window<'_>) -> Range<usize> {
-        window.opposite.map_or(0..0, |layer| self.places(layer))
+    fn is_opposite(&self, place: usize) -> bool {
+        place.wrapping_sub(self.opposite.start) < self.opposite.end - self.opposite.start
     }
 }

@@ -55,7 +55,9 @@ impl Sketch<'_> {
 /// The top bits choose the word, as they do the shard, so that a shard fills one part of a sketch.
 #[inline(always)]
 fn locate(hash: u64, words: usize) -> (usize, u64) {
-    let bits = (0..BITS_SET).fold(0, |bits, index| bits | 1 << (hash >> (6 * index) & 63));
+    // The hash is quick and not thorough, so it is mixed once more.
+    let mixed = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let bits = (1..=BITS_SET).fold(0, |bits, index| bits | 1 << (mixed >> (64 - 6 * index) & 63));
     (((u128::from(hash) * words as u128) >> 64) as usize, bits)
 }
 

@@ -10,7 +10,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::dense::Scan;
 use super::rounds::{Delivery, Frontier, Outbox};
-use super::shard::Window;
+use super::shard::Live;
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Space, Stop};
 
@@ -19,7 +19,7 @@ const MIN_PARALLEL_FRONTIER: u64 = 2048;
 
 type Growth<S> = Result<(), Halt<<S as Space>::State>>;
 type CollectAll<S> = fn(&ThreadPool, &Frontier<'_, S>, &mut [Outbox<<S as Space>::State>]) -> Result<(), Stop>;
-type DeliverAll<S> = fn(&ThreadPool, &Step<'_, S>, &Window<'_>, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
+type DeliverAll<S> = fn(&ThreadPool, &Step<'_, S>, &Live<'_>, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
 type ScanAll<S> = fn(&ThreadPool, &Scan<'_, S>, &mut [Tally]) -> Growth<S>;
 
 pub(in crate::search) struct Workers<S: Space>(Option<Team<S>>);
@@ -47,7 +47,7 @@ impl<S: Space> Workers<S> {
             threads,
             pool: OnceCell::new(),
             collect: |pool, frontier, outboxes| share_out(pool, outboxes, |outbox| outbox.collect(frontier)),
-            deliver: |pool, step, window, parts| share_out(pool, parts, |part| part.deliver(step, window)),
+            deliver: |pool, step, live, parts| share_out(pool, parts, |part| part.deliver(step, live)),
             scan: |pool, scan, tallies| share_out(pool, tallies, |tally| scan.work(tally)),
         }))
     }
@@ -68,13 +68,13 @@ impl<S: Space> Workers<S> {
     pub(super) fn deliver(
         &self,
         step: &Step<'_, S>,
-        window: &Window<'_>,
+        live: &Live<'_>,
         deliveries: &mut [Delivery<'_, S::State>],
         threads: usize,
     ) -> Growth<S> {
         match self.team(threads) {
-            Some((team, pool)) => (team.deliver)(pool, step, window, deliveries),
-            None => deliveries.iter_mut().try_for_each(|delivery| delivery.deliver(step, window)),
+            Some((team, pool)) => (team.deliver)(pool, step, live, deliveries),
+            None => deliveries.iter_mut().try_for_each(|delivery| delivery.deliver(step, live)),
         }
     }
 
