@@ -125,7 +125,7 @@ fn one_large(name: &str, threads: usize) -> Result<()> {
     match LARGE.iter().position(|known| *known == name).ok_or("no such search")? {
         0 => tiles(66),
         1 => tiles(101),
-        2 => pancakes(13, 1004),
+        2 => pancakes(13, 1007),
         3 => pancakes(14, 1001),
         4 => jumpers(8, 0x0307),
         _ => jumpers(7, 0b111_0000111),

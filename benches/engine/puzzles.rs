@@ -34,7 +34,7 @@ impl Moves for Fifteen {
     fn moves(&self, tiles: u64) -> impl Iterator<Item = u64> {
         let blank = (!(tiles | tiles >> 1 | tiles >> 2 | tiles >> 3) & (u64::MAX / 15)).trailing_zeros();
         let sources = [
-            (blank % 16 > 0, blank.wrapping_sub(4)),
+            (blank % 16 >= 4, blank.wrapping_sub(4)),
             (blank % 16 < 12, blank + 4),
             (blank >= 16, blank.wrapping_sub(16)),
             (blank < 48, blank + 16),

@@ -58,6 +58,23 @@ impl<const WORDS: usize> Layout<WORDS> {
         self.jumps[from].iter().fold(self.neighbours[from], |reach, &(_, landing)| reach | landing)
     }
 
+    /// Whether walls close off a part of the board that holds unequal numbers of the two sets.
+    pub fn walls_part(&self, first: CellSet<WORDS>, second: CellSet<WORDS>) -> bool {
+        let mut unplaced = first;
+        while let Some(seed) = unplaced.next() {
+            let (mut region, mut waiting) = (CellSet::single(seed), CellSet::single(seed));
+            while let Some(cell) = waiting.next() {
+                let new = self.neighbours[cell] & !region;
+                (region, waiting) = (region | new, waiting | new);
+            }
+            if (region & first).count() != (region & second).count() {
+                return true;
+            }
+            unplaced = unplaced & !region;
+        }
+        false
+    }
+
     /// The fewest cells to land on in a legal move from `from` to `to`.
     pub fn hops(&self, from: usize, to: usize, others: CellSet<WORDS>) -> Vec<Cell> {
         // Searching back from `to` leaves each cell pointing at the next hop.

@@ -1,9 +1,13 @@
 //! Solves step-and-jump puzzles, for the fewest moves.
 
 mod assignment;
+mod bound;
 mod cell_set;
 mod deepening;
 mod layout;
+mod levels;
+mod matching;
+mod packing;
 mod position;
 mod ranking;
 mod space;

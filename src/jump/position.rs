@@ -21,17 +21,15 @@ impl<const WORDS: usize, const PLANES: usize> Position<WORDS, PLANES> {
         self.0.iter().fold(CellSet::EMPTY, |all, &plane| all | plane)
     }
 
-    /// The cells of the pieces with this code.
-    #[inline(always)]
-    pub fn of_kind(&self, code: usize) -> CellSet<WORDS> {
-        let planes = self.0.iter().enumerate();
-        planes.fold(self.occupied(), |cells, (bit, &plane)| cells & if code >> bit & 1 == 1 { plane } else { !plane })
-    }
-
-    #[inline(always)]
-    pub fn after_move(&self, from: usize, to: usize) -> Self {
-        let change = CellSet::single(from) | CellSet::single(to);
-        Self(self.0.map(|plane| if PLANES == 1 || plane.contains(from) { plane ^ change } else { plane }))
+    /// The cells of each kind, in the order of their codes.
+    #[inline]
+    pub fn kinds(&self) -> impl Iterator<Item = CellSet<WORDS>> {
+        let of_kind = |code: usize| {
+            let planes = self.0.iter().enumerate();
+            planes
+                .fold(self.occupied(), |cells, (bit, &plane)| cells & if code >> bit & 1 == 1 { plane } else { !plane })
+        };
+        (1..1 << PLANES).map(of_kind).take_while(|&cells| cells != CellSet::EMPTY)
     }
 }
 

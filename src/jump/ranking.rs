@@ -4,6 +4,7 @@
 //! size without gaps. No move changes the size of a plane, and the planes' ranks are the digits of one number.
 
 use super::cell_set::CellSet;
+use super::packing::Packing;
 use super::position::Position;
 use crate::model::JumpPuzzle;
 use crate::search::Ranking;
@@ -11,7 +12,7 @@ use crate::search::Ranking;
 /// No memory holds a store for more.
 const MAX_RANKS: u64 = 1 << 44;
 
-pub(super) struct Combinations<const PLANES: usize> {
+pub(super) struct Combinations<const WORDS: usize, const PLANES: usize> {
     cells: usize,
     /// `terms[i][c]` is `C(c, i + 1)`, or `u64::MAX` if that is less.
     terms: Vec<[u64; JumpPuzzle::MAX_CELLS + 1]>,
@@ -20,9 +21,9 @@ pub(super) struct Combinations<const PLANES: usize> {
     count: u64,
 }
 
-impl<const PLANES: usize> Combinations<PLANES> {
+impl<const WORDS: usize, const PLANES: usize> Combinations<WORDS, PLANES> {
     /// `None` if the positions like `sample` are too many.
-    pub fn new<const WORDS: usize>(cells: usize, sample: &Position<WORDS, PLANES>) -> Option<Self> {
+    pub fn new(cells: usize, sample: &Position<WORDS, PLANES>) -> Option<Self> {
         let sizes = sample.0.map(Iterator::count);
         let mut terms = vec![[0u64; _]; sizes.into_iter().max()?];
         for index in 0..terms.len() {
@@ -37,20 +38,23 @@ impl<const PLANES: usize> Combinations<PLANES> {
     }
 }
 
-impl<const WORDS: usize, const PLANES: usize> Ranking<Position<WORDS, PLANES>> for Combinations<PLANES> {
+impl<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>> Ranking<State>
+    for Combinations<WORDS, PLANES>
+{
     fn count(&self) -> u64 {
         self.count
     }
 
     #[inline(always)]
-    fn rank(&self, position: &Position<WORDS, PLANES>) -> u64 {
-        position.0.into_iter().zip(self.planes).fold(0, |rank, (mut plane, (size, ranks))| {
-            rank * ranks + self.terms[..size].iter().map(|terms| terms[plane.take_lowest()]).sum::<u64>()
+    fn rank(&self, state: &State) -> u64 {
+        self.planes.into_iter().enumerate().fold(0, |rank, (plane, (size, ranks))| {
+            rank * ranks
+                + self.terms[..size].iter().zip(state.cells(plane)).map(|(terms, cell)| terms[cell]).sum::<u64>()
         })
     }
 
     #[inline(always)]
-    fn unrank(&self, mut rank: u64) -> Position<WORDS, PLANES> {
+    fn unrank(&self, mut rank: u64) -> State {
         let mut position = Position([CellSet::EMPTY; PLANES]);
         for (plane, (size, ranks)) in position.0.iter_mut().zip(self.planes).rev() {
             let mut rest = rank;
@@ -65,7 +69,7 @@ impl<const WORDS: usize, const PLANES: usize> Ranking<Position<WORDS, PLANES>> f
                 *plane = *plane | CellSet::single(cell);
             }
         }
-        position
+        State::pack(position)
     }
 }
 

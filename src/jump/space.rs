@@ -1,9 +1,14 @@
-//! Breadth-first search over bitboards of the pieces. Bare, it is the textbook method; the tuned
-//! path adds the board's symmetries and the assignment bound.
+//! Breadth-first search over the positions of the pieces. Bare, it is the textbook method; the tuned
+//! path adds the board's symmetries and a lower bound.
+
+use std::marker::PhantomData;
 
 use super::assignment::Assignment;
+use super::bound::Bound;
 use super::cell_set::CellSet;
 use super::layout::Layout;
+use super::levels::Levels;
+use super::packing::{CellList, Packing};
 use super::position::Position;
 use super::ranking::Combinations;
 use super::symmetry::Symmetries;
@@ -11,109 +16,139 @@ use crate::board::Cell;
 use crate::model::{Algorithm, Finding, JumpPuzzle, Options, Plan, Proof};
 use crate::search::{Budget, Ranking, Sink, Space};
 
-/// Searches with the narrowest state that holds the puzzle.
+/// Searches with a narrow state that holds the puzzle.
 pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget) -> Finding {
     let mut kinds = puzzle.kinds().to_vec();
     kinds.sort_unstable();
     kinds.dedup();
+    let are_few = puzzle.starts().len() <= CellList::MAX_PIECES;
     let solve = match (puzzle.grid().free_count(), kinds.len()) {
-        (..=64, ..=1) => solve_sized::<1, 1>,
-        (..=128, ..=1) => solve_sized::<2, 1>,
-        (_, ..=1) => solve_sized::<4, 1>,
-        (..=64, ..=3) => solve_sized::<1, 2>,
-        (_, ..=3) => solve_sized::<4, 2>,
-        (..=64, _) => solve_sized::<1, 6>,
-        _ => solve_sized::<4, 6>,
+        (..=64, ..=1) => solve_as::<1, 1, Position<1, 1>>,
+        (..=128, ..=1) if are_few => solve_as::<2, 1, CellList>,
+        (_, ..=1) if are_few => solve_as::<4, 1, CellList>,
+        (..=128, ..=1) => solve_as::<2, 1, Position<2, 1>>,
+        (..=64, ..=3) => solve_as::<1, 2, Position<1, 2>>,
+        (_, ..=3) => solve_as::<4, 2, Position<4, 2>>,
+        (..=64, _) => solve_as::<1, 6, Position<1, 6>>,
+        _ => solve_as::<4, 6, Position<4, 6>>,
     };
     solve(puzzle, &kinds, options, budget)
 }
 
-fn solve_sized<const WORDS: usize, const PLANES: usize>(
+fn solve_as<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>>(
     puzzle: &JumpPuzzle,
     kinds: &[char],
     options: &Options,
     budget: &Budget,
 ) -> Finding {
-    let layout = Layout::<WORDS>::new(puzzle);
+    let layout = Layout::new(puzzle);
     let codes = puzzle.kinds().iter().map(|kind| kinds.partition_point(|other| other <= kind));
     let position =
         |cells: &[Cell]| Position::new(cells.iter().filter_map(|&cell| layout.number(cell)).zip(codes.clone()));
     let ends @ [start, goal] = [puzzle.starts(), puzzle.goals()].map(position);
-    let ranking = Combinations::<PLANES>::new(layout.cells.len(), &start);
-    let mut space = Jumps { layout, ranking, symmetries: Symmetries::default(), bounds: None };
+    let ranking = Combinations::new(layout.cells.len(), &start);
+    let levels = (options.algorithm == Algorithm::Auto && puzzle.chains()).then(|| Levels::new(puzzle)).flatten();
+    let mut space =
+        Jumps { layout, ranking, symmetries: Symmetries::default(), to_start: None, to_goal: None, state: PhantomData };
     if options.algorithm == Algorithm::Auto {
-        let [to_start, to_goal] = ends.map(|end| Assignment::new(&space.layout, &end));
-        // Not even a chain gets past a wall.
-        if to_goal.moves(&start) == u32::MAX {
+        if start.kinds().zip(goal.kinds()).any(|(pieces, goals)| space.layout.walls_part(pieces, goals)) {
             return Finding::bound(None, Proof::Walls);
         }
-        space.bounds = (!puzzle.chains()).then_some(Bounds { to_start, to_goal });
         space.symmetries = Symmetries::find(&space.layout, puzzle.directions(), ends);
-    }
-    Finding::of_search(options.search(&space, budget).shortest([start], [goal]), |path| space.plan(puzzle, &path))
-}
-
-struct Jumps<const WORDS: usize, const PLANES: usize> {
-    layout: Layout<WORDS>,
-    ranking: Option<Combinations<PLANES>>,
-    symmetries: Symmetries<WORDS>,
-    bounds: Option<Bounds>,
-}
-
-struct Bounds {
-    to_start: Assignment,
-    to_goal: Assignment,
-}
-
-impl<const WORDS: usize, const PLANES: usize> Space for Jumps<WORDS, PLANES> {
-    type State = Position<WORDS, PLANES>;
-    const REVERSIBLE: bool = true;
-
-    #[inline(always)]
-    fn successors(&self, position: &Self::State, next: &mut impl Sink<Self::State>) {
-        let occupied = position.occupied();
-        for from in occupied {
-            let destinations = self.layout.destinations(from, occupied ^ CellSet::single(from));
-            next.push_all(destinations.map(|to| position.after_move(from, to)));
+        // On a crowded board, pieces wait on each other far more than the bound can know.
+        if !puzzle.chains() && 2 * puzzle.starts().len() <= space.layout.cells.len() {
+            [space.to_start, space.to_goal] =
+                ends.map(|end| Assignment::new(&space.layout, &end).map(Bound::Assignment));
         }
     }
+    let search = |space: &Jumps<'_, WORDS, PLANES, State>, budget: &Budget| {
+        let outcome = options.search(space, budget).shortest([State::pack(start)], [State::pack(goal)]);
+        Finding::of_search(outcome.map(|state| state.unpack().occupied()), |path| plan_of(&path, puzzle, &space.layout))
+    };
+    let Some(levels) = &levels else { return search(&space, budget) };
+    // The level bound's tables are made only once a search without them has cost as much.
+    let unaided = search(&space, &budget.share(levels.work()));
+    if unaided.stopped.is_none() || budget.check().is_err() {
+        return unaided;
+    }
+    let bound_to = |end: Position<WORDS, PLANES>| levels.table(end.occupied(), budget).ok().map(Bound::Levels);
+    space.to_goal = bound_to(goal);
+    space.to_start = if space.symmetries.mirror.is_none() { bound_to(start) } else { None };
+    let aided = search(&space, budget);
+    Finding { lower_bound: aided.lower_bound.map(|bound| bound.max(unaided.lower_bound.unwrap_or(0))), ..aided }
+}
 
-    fn ranking(&self) -> Option<&impl Ranking<Self::State>> {
+struct Jumps<'a, const WORDS: usize, const PLANES: usize, State> {
+    layout: Layout<WORDS>,
+    ranking: Option<Combinations<WORDS, PLANES>>,
+    symmetries: Symmetries,
+    to_start: Option<Bound<'a>>,
+    to_goal: Option<Bound<'a>>,
+    state: PhantomData<State>,
+}
+
+impl<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>> Jumps<'_, WORDS, PLANES, State> {
+    /// Pushes the positions one move away, less those that `bound` puts out of reach.
+    fn neighbours(&self, state: State, bound: Option<&Bound<'_>>, sink: &mut impl Sink<State>) {
+        let position = state.unpack();
+        let occupied = position.occupied();
+        let destinations = |from| self.layout.destinations(from, occupied ^ CellSet::single(from));
+        match bound.and_then(|bound| Some((bound, sink.moves_left()?))) {
+            None => occupied.for_each(|from| sink.push_all(destinations(from).map(state.mover(from)))),
+            Some((bound, moves_left)) => {
+                bound.for_each_piece(&position, moves_left, &destinations, &mut |from, in_reach| {
+                    sink.push_all(in_reach.map(state.mover(from)));
+                })
+            }
+        }
+    }
+}
+
+impl<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>> Space for Jumps<'_, WORDS, PLANES, State> {
+    type State = State;
+    const REVERSIBLE: bool = true;
+
+    fn successors(&self, &state: &State, next: &mut impl Sink<State>) {
+        self.neighbours(state, self.to_goal.as_ref(), next);
+    }
+
+    fn predecessors(&self, &state: &State, previous: &mut impl Sink<State>) {
+        self.neighbours(state, self.to_start.as_ref(), previous);
+    }
+
+    fn ranking(&self) -> Option<&impl Ranking<State>> {
         self.ranking.as_ref()
     }
 
-    fn moves_to_goal(&self, position: &Self::State) -> u32 {
-        self.bounds.as_ref().map_or(0, |bounds| bounds.to_goal.moves(position))
+    fn moves_to_goal(&self, state: &State) -> u32 {
+        self.to_goal.as_ref().map_or(0, |bound| bound.moves(&state.unpack()))
     }
 
-    fn moves_from_start(&self, position: &Self::State) -> u32 {
-        self.bounds.as_ref().map_or(0, |bounds| bounds.to_start.moves(position))
+    fn moves_from_start(&self, state: &State) -> u32 {
+        self.to_start.as_ref().map_or(0, |bound| bound.moves(&state.unpack()))
     }
 
     #[inline(always)]
-    fn canonical(&self, position: Self::State) -> Self::State {
-        self.symmetries.merging.iter().fold(position, |least, symmetry| least.min(symmetry.image(&position)))
+    fn canonical(&self, state: State) -> State {
+        self.symmetries.merging.iter().fold(state, |least, symmetry| least.min(state.mapped(symmetry)))
     }
 
-    fn mirror(&self, position: &Self::State) -> Option<Self::State> {
-        self.symmetries.mirror.as_ref().map(|mirror| mirror.image(position))
+    fn mirror(&self, state: &State) -> Option<State> {
+        self.symmetries.mirror.as_ref().map(|mirror| state.mapped(mirror))
     }
 }
 
-impl<const WORDS: usize, const PLANES: usize> Jumps<WORDS, PLANES> {
-    /// Positions do not tell pieces of one kind apart, so each is followed from its start.
-    fn plan(&self, puzzle: &JumpPuzzle, path: &[Position<WORDS, PLANES>]) -> Plan {
-        let mut cells = puzzle.starts().to_vec();
-        let (mut positions, mut hops) = (vec![cells.clone()], Vec::new());
-        for pair in path.windows(2) {
-            let (before, after) = (pair[0].occupied(), pair[1].occupied());
-            for (from, to) in (before & !after).zip(after & !before) {
-                let (origin, destination) = (self.layout.cells[from], self.layout.cells[to]);
-                cells.iter_mut().filter(|cell| **cell == origin).for_each(|cell| *cell = destination);
-                hops.extend(puzzle.chains().then(|| self.layout.hops(from, to, before & after)));
-            }
-            positions.push(cells.clone());
+/// `path` lists the occupied cells. It does not tell pieces apart, so each is followed from its start.
+fn plan_of<const WORDS: usize>(path: &[CellSet<WORDS>], puzzle: &JumpPuzzle, layout: &Layout<WORDS>) -> Plan {
+    let mut cells = puzzle.starts().to_vec();
+    let (mut positions, mut hops) = (vec![cells.clone()], Vec::new());
+    for (&before, &after) in path.iter().zip(&path[1..]) {
+        for (from, to) in (before & !after).zip(after & !before) {
+            let (origin, destination) = (layout.cells[from], layout.cells[to]);
+            cells.iter_mut().filter(|cell| **cell == origin).for_each(|cell| *cell = destination);
+            hops.extend(puzzle.chains().then(|| layout.hops(from, to, before & after)));
         }
-        if puzzle.chains() { Plan::new(positions).with_hops(hops) } else { Plan::new(positions) }
+        positions.push(cells.clone());
     }
+    if puzzle.chains() { Plan::new(positions).with_hops(hops) } else { Plan::new(positions) }
 }

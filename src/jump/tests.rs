@@ -4,9 +4,15 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use fastrand::Rng;
 
-use super::solve_with;
+use super::assignment::Assignment;
+use super::layout::Layout;
+use super::levels::Levels;
+use super::{position, solve_with};
 use crate::board::simd::{Level, every_level};
+use crate::search::Budget;
 use crate::{Algorithm, Cell, Directions, Effort, Grid, JumpPuzzle, Limits, Options, Status};
+
+const DIRECTIONS: [Directions; 3] = [Directions::Four, Directions::Six, Directions::Eight];
 
 type Position = BTreeMap<Cell, char>;
 
@@ -126,4 +132,84 @@ fn depth_first_search_agrees_with_its_plain_twin_on_solitaire() {
         }
     }
     assert!(near_the_limit > 20);
+}
+
+/// Places pieces so that turning the board over its diagonal, or half round, fixes or exchanges the ends.
+#[test]
+fn symmetric_puzzles_agree_with_naive_search() {
+    let mut rng = Rng::with_seed(4);
+    let (mut solvable, mut tried) = (0, 0);
+    while tried < 300 {
+        let side = rng.u16(2..=4);
+        let transposed = |cell: Cell| Cell::new(cell.y, cell.x);
+        let turned = |cell: Cell| Cell::new(side - 1 - cell.x, side - 1 - cell.y);
+        let wall = Cell::new(rng.u16(0..side + 2), rng.u16(0..side));
+        let orbit = |cell: Cell| [cell, transposed(cell), turned(cell), turned(transposed(cell))];
+        let grid = Grid::from_fn(side, side, |cell| !orbit(cell).contains(&wall));
+        let pieces = rng.usize(1..=2);
+        let seed = random_puzzle(&mut rng, grid.clone(), pieces, 2);
+        let (mut starts, mut goals, mut kinds) = (seed.starts().to_vec(), seed.goals().to_vec(), seed.kinds().to_vec());
+        if rng.bool() {
+            // Kinds are sometimes left unlike their images, which must then not be merged.
+            for piece in 0..starts.len() {
+                starts.push(transposed(starts[piece]));
+                goals.push(transposed(goals[piece]));
+                kinds.push(if rng.u8(0..4) == 0 { 'a' } else { kinds[piece] });
+            }
+        }
+        if rng.bool() {
+            goals = starts.iter().map(|&cell| turned(cell)).collect();
+        }
+        let Ok(puzzle) = JumpPuzzle::new(grid, starts, goals, kinds) else { continue };
+        let puzzle = puzzle.with_directions(DIRECTIONS[rng.usize(0..3)]).with_chains(rng.bool());
+        solvable += usize::from(assert_methods_agree(&puzzle, naive_length(&puzzle), rng.u32(0..8)));
+        tried += 1;
+    }
+    assert!(solvable > 150, "{solvable} solvable");
+}
+
+#[test]
+fn no_bound_passes_the_true_length() {
+    let mut rng = Rng::with_seed(5);
+    let mut exact = [0; 2];
+    for _ in 0..800 {
+        let grid = Grid::from_fn(rng.u16(1..=6), rng.u16(2..=4), |_| rng.u8(0..100) >= 10);
+        let pieces = rng.usize(1..=3);
+        let puzzle = random_puzzle(&mut rng, grid, pieces, 2)
+            .with_directions(DIRECTIONS[rng.usize(0..3)])
+            .with_chains(rng.bool());
+        let (Some(length), Some(levels)) = (naive_length(&puzzle), Levels::new(&puzzle)) else { continue };
+        let layout = Layout::<1>::new(&puzzle);
+        let [start, goal] = [puzzle.starts(), puzzle.goals()]
+            .map(|cells| position::Position::<1, 1>::new(cells.iter().map(|&cell| (layout.number(cell).unwrap(), 1))));
+        let by_levels = levels.table(goal.occupied(), &Budget::new(&Limits::new())).unwrap().moves(start.occupied());
+        let by_assignment = (!puzzle.chains()).then(|| Assignment::new(&layout, &goal).unwrap().moves(&start));
+        assert!(by_levels <= length && by_assignment <= Some(length), "{puzzle:?}");
+        exact[0] += u32::from(by_levels == length);
+        exact[1] += u32::from(by_assignment == Some(length));
+    }
+    assert!(exact.iter().all(|&count| count > 50), "{exact:?}");
+}
+
+/// Large enough that the level bound is brought in.
+#[test]
+fn armies_that_cross_a_board_agree_with_the_plain_search() {
+    let mut rng = Rng::with_seed(6);
+    for round in 0..18 {
+        let side = [6, 7, 9][round % 3];
+        let grid = Grid::from_fn(side, side, |cell| cell.x < 2 || cell.x >= side - 2 || rng.u8(0..100) >= 5);
+        let mut corner: Vec<_> = grid.free_cells().filter(|cell| cell.x < 2 && cell.y < 3).collect();
+        let [starts, goals] = [(); 2].map(|()| {
+            rng.shuffle(&mut corner);
+            corner[..if side == 9 { 3 } else { 4 }].to_vec()
+        });
+        let goals = if round % 2 == 0 { &starts } else { &goals }
+            .iter()
+            .map(|cell| Cell::new(side - 1 - cell.x, side - 1 - cell.y));
+        let puzzle = JumpPuzzle::new(grid, starts.clone(), goals.collect(), vec!['o'; starts.len()]).unwrap();
+        let puzzle = puzzle.with_directions(DIRECTIONS[round / 6]).with_chains(round % 5 != 0);
+        let length =
+            |algorithm| super::solve(&puzzle, &Options::new().algorithm(algorithm).threads(2)).unwrap().length();
+        assert_eq!(length(Algorithm::Auto), length(Algorithm::Bidirectional), "{puzzle:?}");
+    }
 }

@@ -100,6 +100,11 @@ impl Budget {
         Ok(lease)
     }
 
+    /// The memory that can still be claimed.
+    pub fn memory_left(&self) -> usize {
+        self.account.memory_limit - self.account.memory_used.load(Relaxed)
+    }
+
     /// The most memory that was claimed at one time.
     pub fn memory_peak(&self) -> usize {
         self.account.memory_peak.load(Relaxed)

@@ -49,13 +49,14 @@ impl<S: Space> Run<'_, S> {
         let from_starts = self.starts.iter().map(|start| self.space.moves_to_goal(start)).min();
         let from_goals = self.goals.iter().map(|goal| self.space.moves_from_start(goal)).min();
         self.lower_bound = from_starts.max(from_goals).unwrap_or(0);
-        let has_bound = self.lower_bound > 0;
+        let first_bound = self.lower_bound;
         let last_deadline = self.max_moves.unwrap_or(u32::MAX);
         let (mut slack, mut previous_cost) = (0u32, 0);
         while self.lower_bound <= last_deadline && self.lower_bound < u32::MAX {
             let deadline = self.lower_bound.saturating_add(slack).min(last_deadline);
             let states_before = self.budget.states();
-            match self.attempt(if has_bound { Some(deadline) } else { self.max_moves }) {
+            // A bound that is off by half prunes too little to pay for more attempts.
+            match self.attempt(if slack < first_bound { Some(deadline) } else { self.max_moves }) {
                 Ok(Attempt::Found(path)) => return Outcome::Shortest(path),
                 Ok(Attempt::Exhausted) => return Outcome::Unsolvable,
                 Ok(Attempt::TooLong) => {}

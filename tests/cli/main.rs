@@ -4,6 +4,7 @@ mod bad_input;
 mod contest;
 #[cfg(unix)]
 mod docs;
+mod jump;
 mod mapf;
 #[cfg(unix)]
 mod process;

@@ -262,3 +262,104 @@ fn paths_through_symmetric_states_are_made_of_real_moves() {
     check::<true>();
     check::<false>();
 }
+
+/// Numbers joined at random, where `n` and `n ^ 1` are mirror images.
+struct Mirrored(Graph<true>);
+
+impl Space for Mirrored {
+    type State = u32;
+    const REVERSIBLE: bool = true;
+
+    fn successors(&self, node: &u32, next: &mut impl Sink<u32>) {
+        self.0.successors(node, next);
+    }
+
+    fn ranking(&self) -> Option<&impl Ranking<u32>> {
+        self.0.ranking()
+    }
+
+    fn moves_to_goal(&self, node: &u32) -> u32 {
+        self.0.moves_to_goal(node)
+    }
+
+    fn mirror(&self, node: &u32) -> Option<u32> {
+        Some(node ^ 1)
+    }
+}
+
+#[test]
+fn a_mirror_gives_true_distances_both_odd_and_even() {
+    let mut rng = Rng::with_seed(3);
+    let mut by_parity = [0; 2];
+    for round in 0..412 {
+        let pairs = if round < 12 { 60_000 } else { rng.u32(1..200) };
+        let mut edges = vec![Vec::new(); 2 * pairs as usize];
+        for _ in 0..2 * pairs {
+            // The two halves are joined only at the far end, so that the search is long.
+            let from = rng.u32(0..pairs);
+            let to = (from + rng.u32(0..=pairs / 30 + 3)).min(pairs - 1);
+            let (from, to) = (2 * from, 2 * to + u32::from(from >= pairs - pairs / 8 - 1 && rng.u8(0..8) == 0));
+            for (from, to) in [(from, to), (to, from), (from ^ 1, to ^ 1), (to ^ 1, from ^ 1)] {
+                edges[from as usize].push(to);
+            }
+        }
+        let start = 2 * rng.u32(0..=pairs / 20);
+        let exact = distances(&edges, &[start ^ 1]);
+        let to_goal =
+            (round % 3 == 0).then(|| exact.iter().map(|distance| rng.u32(0..=distance.unwrap_or(9))).collect());
+        let space = Mirrored(Graph { edges, ranked: round % 2 == 0, to_goal, ..Graph::default() });
+        let outcome = Search::new(&space).threads(2).shortest([start], [start ^ 1]);
+        assert_eq!(outcome.length(), exact[start as usize]);
+        if let Some(path) = outcome.path() {
+            assert_eq!((path[0], path[path.len() - 1]), (start, start ^ 1));
+            assert!(path.windows(2).all(|step| space.0.edges[step[0] as usize].contains(&step[1])));
+            by_parity[path.len() % 2] += 1;
+        }
+    }
+    assert!(by_parity.iter().all(|&count| count > 30), "{by_parity:?}");
+}
+
+/// So many layers are retired, with so many neighbours to each state, that some sketches mislead.
+#[test]
+fn a_long_path_through_retired_layers_is_read_back_within_little_memory() {
+    struct Tube;
+
+    impl Space for Tube {
+        type State = (i32, u32);
+        const REVERSIBLE: bool = true;
+
+        fn successors(&self, &(along, around): &(i32, u32), next: &mut impl Sink<(i32, u32)>) {
+            next.push_all((0..9).map(|bit| (along, around ^ 1 << bit)));
+            next.push_all([(along - 1, around), (along + 1, around)]);
+        }
+    }
+
+    // The three million states would take 24 MB on their own.
+    let outcome = Search::new(&Tube).limits(Limits::new().memory(14 << 20)).shortest([(0, 0)], [(3000, 511)]);
+    let path = outcome.path().unwrap();
+    assert_eq!((path.len(), path[0], path[3009]), (3010, (0, 0), (3000, 511)));
+    assert!(path.windows(2).all(|step| step[0].0.abs_diff(step[1].0) + (step[0].1 ^ step[1].1).count_ones() == 1));
+}
+
+#[test]
+fn states_that_own_memory_are_searched_and_counted_against_the_limit() {
+    struct Words;
+
+    impl Space for Words {
+        type State = String;
+        const REVERSIBLE: bool = true;
+
+        fn successors(&self, word: &String, next: &mut impl Sink<String>) {
+            next.push_all(["a", "b", "c"].map(|letter| format!("{word}{letter}")));
+            next.push_all(word.len().checked_sub(1).map(|shorter| word[..shorter].to_owned()));
+        }
+
+        fn heap_bytes(&self, _: &String) -> usize {
+            1000
+        }
+    }
+
+    let search = |limits| Search::new(&Words).threads(2).limits(limits).shortest(["a".repeat(10)], ["b".repeat(10)]);
+    assert_eq!(search(Limits::new()).length(), Some(20));
+    assert!(matches!(search(Limits::new().memory(32 << 20)), Outcome::Stopped { reason: Stop::Memory, .. }));
+}

@@ -21,8 +21,8 @@ const MIN_ROUNDS_FRONTIER: u64 = 1 << 11;
 pub(super) struct Hashed<State> {
     shards: Vec<Shard<State>>,
     layers: Layers,
-    /// The states ever added.
-    len: u64,
+    live_len: u64,
+
     /// The most neighbours that the states of any one layer had on average.
     fan_out: u64,
 }
@@ -49,7 +49,7 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
     /// Takes over the layers of `plain`.
     pub fn new<S: Space<State = State>>(plain: &Plain<State>, step: &Step<'_, S>) -> Result<Self, Stop> {
         let shards = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
-        let mut hashed = Self { shards, layers: Layers::default(), len: plain.len(), fan_out: 0 };
+        let mut hashed = Self { shards, layers: Layers::default(), live_len: plain.len(), fan_out: 0 };
         let mut meter = step.budget.meter();
         for side in [Side::Forward, Side::Backward] {
             for depth in plain.depths(side) {
@@ -64,8 +64,9 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         Ok(hashed)
     }
 
+    /// The states in live layers.
     pub fn len(&self) -> u64 {
-        self.len
+        self.live_len
     }
 
     pub fn live_depths(&self, side: Side) -> Range<u32> {
@@ -110,7 +111,8 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
                 }
             }
         }
-        self.len += tally.added;
+
+        self.live_len += tally.added;
         if tally.offered > self.fan_out.saturating_mul(size) {
             self.fan_out = tally.offered.div_ceil(size);
         }
@@ -130,7 +132,9 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         }
         let mut meter = step.budget.meter();
         for side in [Side::Forward, Side::Backward] {
-            while self.live_depths(side).len() > 2 {
+            // An image that is about to get a successor is needed for nothing but the path.
+            let kept = if step.reflects && side == step.side { 0 } else { 2 };
+            while self.live_depths(side).len() > kept {
                 let layer = self.number(side, self.live_depths(side).start);
                 if let Some(sketches) = &mut sketches {
                     let mut sketch = sketches[side as usize].begin(self.size(layer), self.fan_out)?;
@@ -141,6 +145,7 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
                 }
                 self.shards.iter_mut().for_each(|shard| shard.retire(layer, step.space));
                 self.layers.first_live[side as usize] += 1;
+                self.live_len -= self.size(layer);
             }
         }
         Ok(())

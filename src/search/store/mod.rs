@@ -42,10 +42,18 @@ fn shard_of(hash: u64) -> usize {
     (hash >> (u64::BITS - SHARD_BITS)) as usize
 }
 
-/// The dense store takes over once one rank in so many is visited. Sooner, mapping and scanning its
-/// array would cost more than hashing does. A small array costs less for its size, and no memory to speak of.
-fn ranks_per_visit(ranks: u64) -> u64 {
-    if ranks <= 1 << 24 { 2048 } else { 128 }
+/// Whether the dense store should take over from one that lists `len` states. A small array is worth
+/// mapping and scanning early. A large one waits until the list is a third of its size, so that a search
+/// which ends soon after has not taken far more than it needed; or until the two would soon not both fit.
+fn is_dense_due<State>(len: u64, ranks: u64, budget: &Budget) -> bool {
+    let (listed, dense) = (len * (size_of::<State>() as u64 + 6), ranks / 4 * 3);
+    match ranks {
+        ..=0x100_0000 => len >= ranks / 2048,
+        _ => {
+            listed >= dense / 3
+                || (len >= MIN_HASHED_STATES && (budget.memory_left() as u64) < dense.saturating_add(2 * listed))
+        }
+    }
 }
 
 pub(super) struct Store<State> {
@@ -128,11 +136,11 @@ impl<State: Clone + Eq + Hash> Store<State> {
 
     fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
         let Some(ranking) = space.ranking().filter(|_| S::REVERSIBLE || self.sketches.is_none()) else { return Ok(()) };
-        let due = ranking.count() / ranks_per_visit(ranking.count());
+        let is_due = |len| is_dense_due::<State>(len, ranking.count(), budget);
         let sides = [Side::Forward, Side::Backward];
         let listed_depths: [Range<u32>; 2] = match &self.table {
-            Table::Plain(plain) if plain.len() >= due => sides.map(|side| plain.depths(side)),
-            Table::Hashed(hashed) if hashed.len() >= due => sides.map(|side| hashed.live_depths(side)),
+            Table::Plain(plain) if is_due(plain.len()) => sides.map(|side| plain.depths(side)),
+            Table::Hashed(hashed) if is_due(hashed.len()) => sides.map(|side| hashed.live_depths(side)),
             _ => return Ok(()),
         };
         // An array that does not fit is no reason to stop: hashing may yet be enough.

@@ -103,8 +103,8 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         Ok(())
     }
 
-    /// Offers all of `parcel`, leaving it empty. Most states are repeats, which a first look with
-    /// no branches sets aside; it may miss some, and `offer` is the judge of the rest.
+    /// Offers all of `parcel`, leaving it empty. Most states are repeats, which `sift` sets aside
+    /// without branching. It may miss some: `offer` is the judge of the rest.
     pub fn offer_all<S: Space<State = State>>(
         &mut self,
         parcel: &mut Parcel<State>,
