@@ -22,12 +22,14 @@
 //! ```
 //!
 //! [`Status::Optimal`] and [`Status::Unsolvable`] are proofs, and every plan has passed [`check`]
-//! before it is returned. [`format`](mod@format) reads puzzles and records, and [`render`] writes plans out for people.
+//! before it is returned. [`format`](mod@format) reads puzzles and records, and [`render`] writes plans out as text
+//! and pictures, and [`generate`] makes test data.
 
 mod bits;
 mod board;
 pub mod check;
 pub mod format;
+pub mod generate;
 pub mod jump;
 pub mod mapf;
 mod model;

@@ -4,6 +4,7 @@ mod bitboard;
 mod cell;
 mod graph;
 mod grid;
+mod ruler;
 pub(crate) mod simd;
 mod slope;
 
@@ -11,4 +12,5 @@ pub(crate) use bitboard::{Bitboard, Lanes, Square};
 pub use cell::Cell;
 pub(crate) use graph::{Graph, Node, UNREACHABLE};
 pub use grid::Grid;
+pub(crate) use ruler::Ruler;
 pub(crate) use slope::{Slope, Tiles};

@@ -7,7 +7,7 @@
 //! # Ok::<(), halfway::format::ReadError>(())
 //! ```
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::lookalike::Format;
@@ -16,6 +16,21 @@ use crate::board::{Cell, Grid};
 use crate::model::MapfPuzzle;
 
 const MAX_GHOSTS: u16 = 26;
+
+/// Writes one case, with no `0 0 0` after it. It is an error if the puzzle has over 26 pieces, or a
+/// start on a goal, since a cell holds only one letter.
+pub fn write(mut output: impl Write, puzzle: &MapfPuzzle) -> io::Result<()> {
+    let (grid, starts, goals) = (puzzle.grid(), puzzle.starts(), puzzle.goals());
+    if starts.len() > MAX_GHOSTS.into() || starts.iter().any(|start| goals.contains(start)) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "this puzzle cannot be drawn with letters"));
+    }
+    let mut rows = Vec::from_iter((0..grid.height()).map(|y| grid.drawn_row(y).replace('.', " ").into_bytes()));
+    for (cell, letter) in starts.iter().zip(b'a'..).chain(goals.iter().zip(b'A'..)) {
+        rows[usize::from(cell.y)][usize::from(cell.x)] = letter;
+    }
+    writeln!(output, "{} {} {}", grid.width(), grid.height(), starts.len())?;
+    rows.iter().try_for_each(|row| output.write_all(row).and_then(|()| writeln!(output)))
+}
 
 /// Reads cases up to `0 0 0` or the end of the input. Ghost `a` is piece 0.
 pub struct Reader<R> {

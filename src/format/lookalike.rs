@@ -47,7 +47,7 @@ impl Format {
             Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
             Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
             Self::Paths => "this looks like a paths file, which `halfway verify --scen` reads",
-            Self::Record => "this looks like a record, which `halfway verify` reads",
+            Self::Record => "this looks like a record, which `halfway solve`, `verify` and `show` read",
         })
     }
 }

@@ -36,6 +36,7 @@ pub fn read(input: impl Read) -> Result<Plan, ReadError> {
         if plan.positions.cell_count() + position.len() > MAX_CELLS {
             return Err(line.error("this plan is past the limit of 512 MiB for one record").into());
         }
+        plan.positions.try_reserve(position.len()).map_err(io::Error::other)?;
         plan.positions.push(position.drain(..));
     }
     if plan.positions.len() == 0 {

@@ -8,7 +8,7 @@
 //! ```
 
 use std::collections::VecDeque;
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::lookalike::Format;
@@ -20,6 +20,20 @@ use crate::model::JumpPuzzle;
 const SIDE: u16 = 8;
 const PIECES: usize = 4;
 const NUMBERS_PER_CASE: usize = 4 * PIECES;
+
+/// Writes one case: a line for the start, and one for the goal. It is an error if the puzzle is not Solitaire.
+pub fn write(mut output: impl Write, puzzle: &JumpPuzzle) -> io::Result<()> {
+    let kinds = vec![puzzle.kinds().first().copied().unwrap_or('o'); PIECES];
+    let solitaire =
+        JumpPuzzle::new(Grid::from_fn(SIDE, SIDE, |_| true), puzzle.starts().into(), puzzle.goals().into(), kinds);
+    if solitaire.as_ref() != Ok(puzzle) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "this puzzle is not Solitaire"));
+    }
+    [puzzle.starts(), puzzle.goals()].into_iter().try_for_each(|cells| {
+        let pairs = Vec::from_iter(cells.iter().map(|cell| format!("{} {}", cell.y + 1, cell.x + 1)));
+        writeln!(output, "{}", pairs.join(" "))
+    })
+}
 
 /// Reads cases to the end of the input. A first line with just one number is a count of cases.
 pub struct Reader<R> {

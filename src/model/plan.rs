@@ -1,5 +1,7 @@
 //! Where every piece is at every time.
 
+use std::collections::TryReserveError;
+
 use crate::board::Cell;
 
 /// The cells of all pieces after each move, starting with the start.
@@ -86,6 +88,11 @@ impl Rows {
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Cell]> + DoubleEndedIterator + Clone {
         (0..self.len()).map(|row| self.get(row))
+    }
+
+    /// Makes room for a row that comes from outside, where running out of memory must not end the process.
+    pub fn try_reserve(&mut self, cells: usize) -> Result<(), TryReserveError> {
+        self.cells.try_reserve(cells).and_then(|()| self.ends.try_reserve(1))
     }
 
     #[inline]

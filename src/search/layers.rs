@@ -149,7 +149,8 @@ impl<S: Space> Run<'_, S> {
 
     fn grow(&self, store: &mut Store<S::State>, step: &Step<'_, S>) -> (Tally, Result<(), Halt<S::State>>) {
         let mut tally = Tally::default();
-        let growth = store.grow(step, self.workers, &mut tally);
+        // A thin layer ends before its meter looks at the clock.
+        let growth = self.budget.check().map_err(Halt::from).and_then(|()| store.grow(step, self.workers, &mut tally));
         self.budget.count_states(tally.added);
         (tally, growth)
     }

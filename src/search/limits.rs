@@ -30,7 +30,8 @@ impl Limits {
 
     /// Returns no path of more than `moves` moves.
     pub fn max_moves(mut self, moves: u32) -> Self {
-        self.max_moves = Some(moves);
+        // A lower bound must be able to pass it.
+        self.max_moves = Some(moves.min(u32::MAX - 1));
         self
     }
 

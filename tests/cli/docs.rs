@@ -19,17 +19,15 @@ fn matches(expected: &str, actual: &str) -> bool {
 }
 
 /// An empty folder but for a link to the examples, so that commands may write files.
-fn scratch_folder() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
+fn working_folder() -> PathBuf {
+    let folder = crate::scratch_folder("docs");
     std::os::unix::fs::symlink(fs::canonicalize("examples").unwrap(), folder.join("examples")).unwrap();
     folder
 }
 
 #[test]
 fn commands_in_the_docs_print_what_they_show() {
-    let folder = scratch_folder();
+    let folder = working_folder();
     let path = format!("{}:{}", Path::new(HALFWAY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
     let mut commands_run = 0;

@@ -4,13 +4,21 @@ mod bad_input;
 mod contest;
 #[cfg(unix)]
 mod docs;
+mod encodings;
+mod generate;
 mod jump;
+#[cfg(target_os = "linux")]
+mod limits;
+mod manual;
 mod mapf;
 #[cfg(unix)]
 mod process;
 mod records;
+mod show;
+mod solve;
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 const HALFWAY: &str = env!("CARGO_BIN_EXE_halfway");
@@ -54,6 +62,14 @@ fn answers(args: &str, input: impl AsRef<[u8]>) -> String {
     let run = run(args, input);
     assert_eq!((run.code, &*run.stderr), (0, ""), "{args}");
     run.stdout
+}
+
+/// A new empty folder, relative to the package where it can be, since arguments are split at spaces.
+fn scratch_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap_or(&folder).into()
 }
 
 /// An open room with 26 ghosts, which no breadth-first search can finish.

@@ -3,19 +3,17 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::{answers, run};
+use crate::{answers, run, scratch_folder};
 
 /// A corridor of five cells with a niche above the middle one, and one cell apart.
 const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n@@.@@\n.....\n@@@T@";
 const SCENARIO: &str = "version 1\n0\thall.map\t5\t3\t0\t1\t4\t1\t4\n0\thall.map\t5\t3\t4\t1\t0\t1\t4\n";
 
-/// A fresh folder, relative to the package, with `hall.map` in it.
+/// A fresh folder with `hall.map` in it.
 fn folder(name: &str, map: &str) -> PathBuf {
-    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
+    let folder = scratch_folder(name);
     fs::write(folder.join("hall.map"), map).unwrap();
-    folder.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap_or(&folder).into()
+    folder
 }
 
 fn on_map(name: &str, map: &str) -> String {

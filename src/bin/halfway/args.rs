@@ -4,11 +4,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use halfway::Algorithm;
 
-const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Bfs, Algorithm::Bidirectional];
+use crate::values::{algorithm_parser, parse_seconds, parse_size};
+
+pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault. 2: bad input or usage. \
+    3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. 130, 143: SIGINT, SIGTERM.";
 
 /// Provably shortest plans for pieces on a board
 #[derive(Parser)]
@@ -47,12 +49,117 @@ pub enum Command {
     #[command(after_help = "Example:\n  halfway jump examples/checkers.toml --plan")]
     Jump(BatchArgs),
 
+    /// Solve puzzles given as JSON lines, and print a record for each
+    ///
+    /// Each line is an object with the `puzzle` of a record. Each answer is flushed at once, so that
+    /// a program can keep this command as a subprocess.
+    #[command(after_help = r#"Example:
+  echo '{"puzzle":{"rules":"mapf","board":["..."],"starts":[[0,0]],"goals":[[2,0]]}}' | halfway solve"#)]
+    Solve(BatchArgs),
+
     /// Check that plans are legal; this does not check that no shorter plan exists
     ///
     /// Prints one verdict a record. A plan must be legal, join the starts to the goals and agree
     /// with its record's figures.
     #[command(after_help = "Example:\n  halfway ghosts examples/ghosts.txt --json | halfway verify")]
     Verify(VerifyArgs),
+
+    /// Draw records as a page to explore (.html) or an animated picture (.svg)
+    ///
+    /// Either is one file that needs nothing else. A page holds all the records; a picture, the first.
+    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway show -o depot.html")]
+    Show(ShowArgs),
+
+    /// Make test data from a seed
+    #[command(subcommand, after_help = "Example:\n  halfway generate ghosts --hard --seed 7 | halfway ghosts")]
+    Generate(Generate),
+
+    /// Print a script that completes this command's arguments
+    #[command(after_help = "Example:\n  halfway completions bash > ~/.local/share/bash-completion/completions/halfway")]
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page
+    #[command(after_help = "Example:\n  halfway man > halfway.1 && man ./halfway.1")]
+    Man,
+}
+
+#[derive(Subcommand)]
+pub enum Generate {
+    /// Solvable mazes that keep every promise of UVa 1601
+    #[command(after_help = "Example:\n  halfway generate ghosts --cases 100 --width 7 --height 6 --hard > cases.txt")]
+    Ghosts {
+        #[command(flatten)]
+        series: Series,
+
+        /// Columns, from 4 to 16
+        #[arg(long, value_name = "W", default_value_t = 16)]
+        width: u16,
+
+        /// Rows, from 4 to 16
+        #[arg(long, value_name = "H", default_value_t = 16)]
+        height: u16,
+
+        /// Ghosts, from 1 to 3
+        #[arg(long, value_name = "N", default_value_t = 3)]
+        ghosts: usize,
+
+        /// Only mazes whose answer is at least half again the longest single distance
+        #[arg(long)]
+        hard: bool,
+    },
+
+    /// Cases of POJ 1198 that need 6 to 10 moves, so that about half are YES
+    #[command(after_help = "Example:\n  halfway generate solitaire --cases 1000 --seed 2 > cases.txt")]
+    Solitaire {
+        #[command(flatten)]
+        series: Series,
+    },
+
+    /// A MovingAI scenario with distinct starts and goals, all in one connected part of a map
+    #[command(
+        after_help = "Example:\n  halfway generate mapf --map examples/depot.map --agents 20 > examples/mine.scen"
+    )]
+    Mapf {
+        /// The map. The scenario names it without its folder
+        #[arg(long)]
+        map: PathBuf,
+
+        /// The number of agents
+        #[arg(long, value_name = "N")]
+        agents: NonZeroUsize,
+
+        /// The same seed gives the same scenario
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u64,
+    },
+}
+
+#[derive(Args)]
+pub struct Series {
+    /// The same seed gives the same cases
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+
+    /// The number of cases
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub cases: usize,
+}
+
+#[derive(Args)]
+pub struct ShowArgs {
+    /// The records; standard input if absent or `-`
+    pub file: Option<PathBuf>,
+
+    /// The file to write, ending in .html or .svg
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+
+    /// Draw only the record of this case
+    #[arg(long, value_name = "N")]
+    pub case: Option<u64>,
 }
 
 #[derive(Args)]
@@ -141,49 +248,4 @@ pub struct VerifyArgs {
     /// The plan is for the first N agents [default: as many as its first step has]
     #[arg(long, value_name = "N", requires = "scenario")]
     pub agents: Option<NonZeroUsize>,
-}
-
-fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
-    PossibleValuesParser::new(ALGORITHMS.map(Algorithm::name))
-        .map(|name| ALGORITHMS.into_iter().find(|algorithm| algorithm.name() == name).unwrap_or_default())
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, String> {
-    match text.parse::<f64>() {
-        Ok(seconds) if seconds >= 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
-        _ => Err("expected a number of seconds, such as 5 or 0.25".into()),
-    }
-}
-
-fn parse_size(text: &str) -> Result<usize, String> {
-    let (number, unit) = text.split_at(text.find(|mark: char| mark.is_ascii_alphabetic()).unwrap_or(text.len()));
-    let unit = unit.to_ascii_uppercase();
-    let prefix = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(&unit);
-    match (number.trim().parse::<f64>(), ["", "K", "M", "G", "T"].iter().position(|known| *known == prefix)) {
-        (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power as i32)) as usize),
-        _ => Err("expected a size above zero, such as 512M or 4G".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_powers_of_1024() {
-        for (text, bytes) in [("512M", 512 << 20), ("1g", 1 << 30), ("1.5GiB", 3 << 29), ("64 KB", 65536), ("100", 100)]
-        {
-            assert_eq!(parse_size(text), Ok(bytes));
-        }
-        for text in ["", "M", "0", "-1G", "4X", "nan", "1e9"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn seconds_may_be_fractions_but_not_negative() {
-        assert_eq!(parse_seconds("0.25"), Ok(Duration::from_millis(250)));
-        assert_eq!(parse_seconds("1e99"), Ok(Duration::MAX));
-        assert!(parse_seconds("-1").is_err() && parse_seconds("NaN").is_err());
-    }
 }

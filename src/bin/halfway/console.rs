@@ -4,6 +4,7 @@
 //! progress line, and ends the process if a signal comes while it waits for input.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -34,6 +35,8 @@ pub struct Console {
     /// Set while waiting for input, when all results are out.
     idle: AtomicBool,
     exit: Mutex<Exit>,
+    /// Unfinished files.
+    drafts: Mutex<Vec<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -69,6 +72,7 @@ impl Console {
             signals: Default::default(),
             idle: AtomicBool::new(false),
             exit: Mutex::new(Exit::Decided),
+            drafts: Mutex::default(),
         });
         let watched = Arc::clone(&console);
         // Without a watcher, signals keep their usual effect.
@@ -129,6 +133,11 @@ impl Console {
         }
     }
 
+    /// Has `draft` removed if a signal ends the process without unwinding.
+    pub fn remove_at_exit(&self, draft: &Path) {
+        lock(&self.drafts).push(draft.into());
+    }
+
     pub fn while_idle<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.idle.store(true, SeqCst);
         let result = wait();
@@ -175,6 +184,7 @@ impl Console {
             let is_repeat = self.signals[1].swap(0, SeqCst) != 0
                 && first_signal.get_or_insert_with(Instant::now).elapsed() >= SECOND_SIGNAL_AFTER;
             if let Some(signal) = self.signal().filter(|_| is_repeat || self.idle.load(SeqCst)) {
+                lock(&self.drafts).iter().for_each(|draft| _ = std::fs::remove_file(draft));
                 std::process::exit(signal.code().into());
             }
             if let Ok(mut output) = self.output.try_lock() {

@@ -4,15 +4,20 @@ mod args;
 mod batch;
 mod console;
 mod exit;
+mod generate;
 mod ghosts;
 mod input;
 mod jump;
+mod manual;
 mod mapf;
 mod memory;
 mod output;
 mod report;
 mod scenario;
+mod show;
 mod solitaire;
+mod solve;
+mod values;
 mod verify;
 
 use std::process::ExitCode;
@@ -31,7 +36,12 @@ fn main() -> ExitCode {
         Command::Solitaire(args) => solitaire::run(args, &console),
         Command::Mapf(args) => mapf::run(args, &console),
         Command::Jump(args) => jump::run(args, &console),
+        Command::Solve(args) => solve::run(args, &console),
         Command::Verify(args) => verify::run(args, &console),
+        Command::Show(args) => show::run(args, &console),
+        Command::Generate(what) => generate::run(what, &console),
+        Command::Completions { shell } => manual::completions(*shell, &console),
+        Command::Man => manual::man(&console),
     });
     let outcome = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));
     console.finish(outcome).into()

@@ -19,7 +19,7 @@ pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
     let input = Input::new(Some(&args.scenario));
     let (puzzle, map_name) = scenario::load(&input, args.map.as_deref(), args.agents.map(usize::from), console)?;
     // Opened first, so that a bad path does not cost a whole search.
-    let paths_file = args.paths.as_deref().map(OutputFile::create).transpose()?;
+    let paths_file = args.paths.as_deref().map(|path| OutputFile::create(path, console)).transpose()?;
     let reporter = Reporter {
         time_limit: args.solving.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
         answer: Answer::Summary,
@@ -29,7 +29,7 @@ pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
     let puzzle = puzzle.into();
     let solution = batch::solve_one(&puzzle, &reporter)?;
     let saved = match (paths_file, &solution.plan) {
-        (Some(file), Some(plan)) => file.replace_with(|output| paths::write(output, plan)),
+        (Some(file), Some(plan)) => file.write(|output| paths::write(output, plan)).and_then(|()| file.put_in_place()),
         (Some(file), None) => {
             console.note(&format!("there is no plan, so {} is not written", file.name()));
             Ok(())

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
+use crate::console::Console;
 use crate::exit::Failure;
 
 pub struct OutputFile {
@@ -14,7 +15,7 @@ pub struct OutputFile {
 }
 
 impl OutputFile {
-    pub fn create(path: &Path) -> Result<Self, Failure> {
+    pub fn create(path: &Path, console: &Console) -> Result<Self, Failure> {
         let open = || {
             let existing = fs::metadata(path).ok();
             if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
@@ -24,6 +25,7 @@ impl OutputFile {
             let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
             let mut draft = target.clone().into_os_string();
             draft.push(format!(".{}.part", std::process::id()));
+            console.remove_at_exit(draft.as_ref());
             let output =
                 Self { path: path.into(), file: File::create_new(&draft)?, staging: Some((draft.into(), target)) };
             existing.map_or(Ok(()), |metadata| output.file.set_permissions(metadata.permissions()))?;
@@ -36,12 +38,17 @@ impl OutputFile {
         self.path.display()
     }
 
-    pub fn replace_with(self, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<(), Failure> {
-        let mut output = BufWriter::new(&self.file);
-        write(&mut output)
-            .and_then(|()| io::Write::flush(&mut output))
-            .and_then(|()| self.staging.iter().try_for_each(|(draft, target)| fs::rename(draft, target)))
-            .map_err(|error| failure(&self.path, &error))
+    /// Writes the new contents, which take the old ones' place only in `put_in_place`.
+    pub fn write(&self, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<(), Failure> {
+        let mut output = BufWriter::with_capacity(64 << 10, &self.file);
+        write(&mut output).and_then(|()| io::Write::flush(&mut output)).map_err(|error| failure(&self.path, &error))
+    }
+
+    pub fn put_in_place(self) -> Result<(), Failure> {
+        // A disk may report that it is full only when asked to keep what it was given.
+        let replace =
+            |(draft, target): &(PathBuf, PathBuf)| self.file.sync_data().and_then(|()| fs::rename(draft, target));
+        self.staging.iter().try_for_each(replace).map_err(|error| failure(&self.path, &error))
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Answer {
     YesOrNo,
     /// The status and the figures, as `key=value` pairs.
     Summary,
+    Record,
 }
 
 /// A solving command's flags, with its own defaults and ways of speaking.
@@ -50,7 +51,7 @@ impl<'a> Reporter<'a> {
     pub fn effort(&self) -> Effort {
         match self.answer {
             _ if self.args.plan || self.args.json => Effort::Tidy,
-            Answer::Summary => Effort::Tidy,
+            Answer::Summary | Answer::Record => Effort::Tidy,
             Answer::Length => Effort::Shortest,
             Answer::YesOrNo => Effort::AnyPlan,
         }
@@ -58,7 +59,7 @@ impl<'a> Reporter<'a> {
 
     pub fn report(&self, case: u64, puzzle: &Puzzle, solution: &Solution) -> Result<(), Failure> {
         self.console.write(|output| {
-            if self.args.json {
+            if self.args.json || self.answer == Answer::Record {
                 return record::write(output, case, puzzle, solution, &self.source);
             }
             self.write_answer(output, puzzle, solution)?;

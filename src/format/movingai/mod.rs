@@ -14,4 +14,4 @@ mod map;
 mod scenario;
 
 pub use map::read_map;
-pub use scenario::Scenario;
+pub use scenario::{Scenario, write_scenario};

@@ -1,9 +1,9 @@
 //! `.scen` files.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use crate::board::{Cell, Grid};
+use crate::board::{Cell, Grid, Ruler};
 use crate::format::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use crate::format::lookalike::Format;
 use crate::format::words::Word;
@@ -12,6 +12,27 @@ use crate::model::{End, MapfPuzzle, PuzzleError};
 
 /// Longer than any path, and short enough that all the rows can be kept for messages.
 const MAX_ROW_BYTES: usize = 8 << 10;
+
+/// Writes a scenario for the map file `map_name`. An agent's length is its distance in four
+/// directions, or 0 if it cannot arrive, and its bucket is a quarter of that.
+pub fn write_scenario(mut output: impl Write, map_name: &str, puzzle: &MapfPuzzle) -> io::Result<()> {
+    if map_name.trim().is_empty() || map_name.contains(char::is_control) {
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            format!("a scenario cannot name the map {map_name:?}"),
+        ));
+    }
+    let (mut ruler, width, height) = (Ruler::new(puzzle.grid()), puzzle.grid().width(), puzzle.grid().height());
+    writeln!(output, "version 1")?;
+    for (&start, &goal) in puzzle.starts().iter().zip(puzzle.goals()) {
+        let length = ruler.steps(start, goal).unwrap_or(0);
+        let cells = format!("{}\t{}\t{}\t{}", start.x, start.y, goal.x, goal.y);
+        output.write_all(
+            format!("{}\t{map_name}\t{width}\t{height}\t{cells}\t{length}.00000000\n", length / 4).as_bytes(),
+        )?;
+    }
+    Ok(())
+}
 
 /// The rows of a scenario, not yet held against their map. Agents are numbered from 0.
 pub struct Scenario {

@@ -16,11 +16,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod lists;
 mod objects;
+mod puzzle;
 mod read;
 mod write;
 
-pub use read::{Reader, Record};
+pub use read::{PuzzleReader, Reader, Record};
 pub use write::write;
 
 use super::lines::LineLimit;

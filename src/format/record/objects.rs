@@ -11,6 +11,7 @@ use crate::format::{InputError, ReadError};
 
 pub(super) struct Objects<R> {
     lines: Lines<R>,
+    ended: bool,
 }
 
 /// The text of one object, and the number of its first line.
@@ -22,11 +23,17 @@ pub(super) struct Object<'a> {
 
 impl<R: Read> Objects<R> {
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input, RECORD_LIMIT) }
+        Self { lines: Lines::new(input, RECORD_LIMIT), ended: false }
     }
 
-    /// Hands the next object, if there is one, to `read`.
-    pub fn next<T>(&mut self, read: impl FnOnce(Object<'_>) -> Result<T, InputError>) -> Result<Option<T>, ReadError> {
+    /// Hands the next object to `read`. There is none after an error.
+    pub fn next<T>(&mut self, read: impl FnOnce(Object<'_>) -> Result<T, InputError>) -> Option<Result<T, ReadError>> {
+        let item = if self.ended { None } else { self.read_next(read).transpose() };
+        self.ended = !matches!(item, Some(Ok(_)));
+        item
+    }
+
+    fn read_next<T>(&mut self, read: impl FnOnce(Object<'_>) -> Result<T, InputError>) -> Result<Option<T>, ReadError> {
         let (mut text, first_line) = loop {
             let Some(line) = self.lines.next()? else { return Ok(None) };
             if line.is_blank() {

@@ -119,7 +119,8 @@ impl<'a> Knots<'a> {
         let reach = Distances([tables(&goals)?, tables(&starts)?]);
         let mut slacks = SLACKS.into_iter();
         while !scoreboard.is_settled() {
-            let deadline = slacks.next().map(|slack| scoreboard.bound() + slack);
+            budget.check()?;
+            let deadline = slacks.next().map(|slack| scoreboard.bound().saturating_add(slack));
             // No group needs more than a plan that is known.
             let max_moves = deadline.into_iter().chain(scoreboard.longest_wanted()).min();
             let options = Options::new().limits(Limits { max_moves, ..Limits::new() });

@@ -79,5 +79,9 @@ fn prepare(
         return Ok(None);
     }
     let on_distance = |agent, distance| scoreboard.raise_bound(distance, Proof::Distance(agent));
-    Instance::new(graph, puzzle, threads, &on_distance, budget).map(Some)
+    let instance = Instance::new(graph, puzzle, threads, &on_distance, budget)?;
+    if let [alone] = &instance.agents[..] {
+        scoreboard.offer(vec![alone.direct_route(&instance.graph).collect()])?;
+    }
+    Ok(Some(instance))
 }

@@ -182,33 +182,16 @@ impl<'a> Schedule<'a> {
             _ if !self.can_run(method) => 0,
             Method::Planner if self.scoreboard.length().is_none() => 32,
             Method::Planner => i64::from(!self.can_run(Method::AtBound) && self.planner_runs < PLANNER_RUNS) * 32,
-            Method::AtBound if is_hopeful => {
-                if is_close {
-                    32
-                } else {
-                    12
-                }
-            }
-            Method::AtBound => {
-                if is_close {
-                    8
-                } else {
-                    1
-                }
-            }
+            Method::AtBound if is_hopeful && is_close => 32,
+            Method::AtBound if is_hopeful => 12,
             Method::Between if self.scoreboard.longest_wanted() == Some(self.scoreboard.bound()) => 0,
             Method::Between if self.role == Role::Helper => 16,
             Method::Between if has_head_start || (is_hopeful && self.role == (Role::Leader { has_helpers: true })) => 0,
             Method::Between => 32,
-            Method::Knots if self.role == Role::Helper || has_head_start => 0,
+            Method::Knots if self.role == Role::Helper || has_head_start || self.instance.agents.len() < 2 => 0,
             Method::Knots if self.instance.agents.len() <= FEW_AGENTS => 128,
-            Method::Knots => {
-                if is_close {
-                    8
-                } else {
-                    1
-                }
-            }
+            Method::AtBound | Method::Knots if is_close => 8,
+            Method::AtBound | Method::Knots => 1,
         }
     }
 
@@ -253,8 +236,14 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    fn repair_at_bound(&mut self, work: u64, budget: &Budget) -> Result<(), Stop> {
+    /// The lower bound. Once another thread has settled the puzzle, that is no deadline to work to.
+    fn open_bound(&self, budget: &Budget) -> Result<u32, Stop> {
         let bound = self.scoreboard.bound();
+        budget.check().map(|()| bound)
+    }
+
+    fn repair_at_bound(&mut self, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let bound = self.open_bound(budget)?;
         let mut attempt = match self.at_bound.take() {
             Some(attempt) if attempt.repair.deadline() == bound => attempt,
             earlier => self.attempt(bound, earlier.map(|earlier| earlier.repair.routes()), budget)?,
@@ -265,7 +254,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn repair_between(&mut self, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let bound = self.scoreboard.bound();
+        let bound = self.open_bound(budget)?;
         let longest = self.scoreboard.longest_wanted().unwrap_or(u32::MAX).max(bound);
         let too_short = self.out_of_reach.clamp(bound, longest);
         let mut attempt = match self.between.take() {

@@ -51,8 +51,10 @@ impl<S: Space> Rounds<'_, S> {
                 }
             }
             let delivered = workers.deliver(step, live, &mut deliveries, threads);
+            // A shard that was stopped may be without its index, so no meeting elsewhere may hide that.
+            let stopped = deliveries.iter().find_map(|delivery| delivery.stopped);
             deliveries.into_iter().for_each(|delivery| tally.merge(delivery.tally));
-            delivered?;
+            stopped.map_or(delivered, |stop| Err(stop.into()))?;
 
             for state in outboxes.iter_mut().filter_map(|outbox| outbox.too_wide.take()) {
                 expand_directly(shards, &state, step, live, &mut step.budget.meter(), tally)?;
@@ -159,11 +161,12 @@ pub(super) struct Delivery<'a, State> {
     shard: &'a mut Shard<State>,
     parcels: SmallVec<[&'a mut Parcel<State>; 4]>,
     tally: Tally,
+    stopped: Option<Stop>,
 }
 
 impl<'a, State: Clone + Eq + Hash> Delivery<'a, State> {
     fn to(shard: &'a mut Shard<State>) -> Self {
-        Self { shard, parcels: SmallVec::new(), tally: Tally::default() }
+        Self { shard, parcels: SmallVec::new(), tally: Tally::default(), stopped: None }
     }
 
     /// The second phase: stores the neighbours that are new.
@@ -177,6 +180,9 @@ impl<'a, State: Clone + Eq + Hash> Delivery<'a, State> {
             Ok(())
         });
         self.tally = tally;
+        if let Err(Halt::Stopped(stop)) = delivered {
+            self.stopped = Some(stop);
+        }
         delivered
     }
 }

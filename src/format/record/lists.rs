@@ -1,0 +1,64 @@
+//! Reads JSON lists, refusing one as soon as it passes its limit.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+use crate::board::Cell;
+use crate::model::{MapfPuzzle, Rows};
+
+pub(super) struct Short<T, const MAX: usize>(pub Vec<T>);
+
+/// An item for each piece.
+pub(super) type Pieces<T> = Short<T, { MapfPuzzle::MAX_PIECES }>;
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> Deserialize<'de> for Short<T, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize> Visitor<'de> for Short<T, MAX> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            if self.0.len() == MAX {
+                let limit = if MAX == MapfPuzzle::MAX_PIECES { "10000 pieces" } else { "2048 x 2048 for a board" };
+                return Err(de::Error::custom(format!("this list is past the limit of {limit}")));
+            }
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
+/// Lists of `[x, y]`, read straight into their compact form.
+pub(super) struct RowsField(pub Rows);
+
+impl<'de> Deserialize<'de> for RowsField {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Rows::default()))
+    }
+}
+
+impl<'de> Visitor<'de> for RowsField {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of lists of [x, y]")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
+        while let Some(row) = rows.next_element::<Pieces<(i64, i64)>>()? {
+            self.0.try_reserve(row.0.len()).or(Err(de::Error::custom("there is not enough memory for this plan")))?;
+            self.0.push(row.0.into_iter().map(|(x, y)| Cell::clamped(x, y)));
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,139 @@
+//! What both kinds of picture show of a record: its words, labels, colours and moves.
+
+use crate::board::Cell;
+use crate::check::{self, Fault};
+use crate::format::record::Record;
+use crate::model::{Claim, Directions, Plan, Puzzle, Status};
+
+/// White labels can be read on each, and each stands out from both a light and a dark floor.
+const COLOURS: [&str; 10] =
+    ["#2f74d0", "#d9591c", "#17916b", "#a352c9", "#d13f6e", "#9a7b0a", "#128ba6", "#6d6ae0", "#5f8f1f", "#a9683f"];
+
+pub(super) struct Scene<'a> {
+    pub record: &'a Record,
+    fault: Option<Fault>,
+    /// The plan, if it can be drawn. An illegal one can, which shows where it goes wrong.
+    plan: Option<&'a Plan>,
+    /// The kinds of a jump puzzle, in order and once each.
+    kinds: Vec<char>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(record: &'a Record) -> Self {
+        let Record { puzzle, claim, .. } = record;
+        let fits = |position: &[Cell]| {
+            position.len() == puzzle.starts().len() && position.iter().all(|&cell| puzzle.grid().contains(cell))
+        };
+        let plan = claim.plan.as_ref().filter(|plan| plan.positions().len() > 0 && plan.positions().all(fits));
+        let mut kinds = if let Puzzle::Jump(puzzle) = puzzle { puzzle.kinds().to_vec() } else { Vec::new() };
+        kinds.sort_unstable();
+        kinds.dedup();
+        Self { record, fault: check::claim(puzzle, claim).err(), plan, kinds }
+    }
+
+    /// `None` where pieces move at once.
+    pub fn directions(&self) -> Option<Directions> {
+        if let Puzzle::Jump(puzzle) = &self.record.puzzle { Some(puzzle.directions()) } else { None }
+    }
+
+    pub fn pieces(&self) -> std::ops::Range<usize> {
+        0..self.record.puzzle.starts().len()
+    }
+
+    /// The start, and the position after each move.
+    pub fn positions(&self) -> impl Iterator<Item = &'a [Cell]> {
+        let start = self.plan.is_none().then(|| self.record.puzzle.starts());
+        self.plan.into_iter().flat_map(Plan::positions).chain(start)
+    }
+
+    /// The cells landed on in each move, if the plan has them and they are right.
+    pub fn hops(&self) -> Option<impl Iterator<Item = &'a [Cell]>> {
+        let has_chains = matches!(&self.record.puzzle, Puzzle::Jump(puzzle) if puzzle.chains());
+        self.plan.filter(|_| has_chains && self.fault.is_none())?.hops()
+    }
+
+    pub fn noun(&self) -> &'static str {
+        match self.directions() {
+            None if !self.is_lettered() => "Agent",
+            _ => "Piece",
+        }
+    }
+
+    pub fn label(&self, piece: usize) -> String {
+        match &self.record.puzzle {
+            Puzzle::Jump(puzzle) if self.kinds.len() > 1 => puzzle.kinds()[piece].into(),
+            _ if self.is_lettered() => char::from(b'a' + piece as u8).into(),
+            _ => piece.to_string(),
+        }
+    }
+
+    pub fn goal_label(&self, piece: usize) -> String {
+        match self.kinds.len() {
+            0 => self.label(piece).to_uppercase(),
+            1 => String::new(),
+            _ => self.label(piece),
+        }
+    }
+
+    pub fn colour(&self, piece: usize) -> &'static str {
+        let number = match &self.record.puzzle {
+            Puzzle::Jump(puzzle) => self.kinds.partition_point(|&kind| kind < puzzle.kinds()[piece]),
+            Puzzle::Mapf(_) => piece,
+        };
+        COLOURS[number % COLOURS.len()]
+    }
+
+    /// The status and the bounds, in words.
+    pub fn verdict(&self) -> String {
+        let Claim { status, length, lower_bound, .. } = self.record.claim;
+        let unit = if self.directions().is_some() { "move" } else { "step" };
+        let (length, bound) = (counted(length.unwrap_or(0), unit), lower_bound.unwrap_or(0));
+        match status {
+            _ if self.fault.is_some() => "This record is faulty".into(),
+            Status::Optimal => format!("Optimal: {length}, and no plan is shorter"),
+            Status::Feasible => format!("Feasible: {length}; the shortest plan has at least {bound}"),
+            Status::Unknown => {
+                format!("No plan found: the search was stopped; any plan needs at least {}", counted(bound, unit))
+            }
+            Status::OverMaxMoves => {
+                format!("No plan within the limit on moves: any plan needs at least {}", counted(bound, unit))
+            }
+            Status::Unsolvable => "Unsolvable: it is proved that no plan exists".into(),
+        }
+    }
+
+    pub fn fault(&self) -> Option<String> {
+        self.fault.as_ref().map(Fault::to_string)
+    }
+
+    /// The puzzle's size and rules.
+    pub fn about(&self) -> String {
+        let (grid, pieces) =
+            (self.record.puzzle.grid(), counted(self.pieces().len() as u32, &self.noun().to_lowercase()));
+        match &self.record.puzzle {
+            Puzzle::Mapf(_) => {
+                let costs = self.record.claim.sum_of_costs.map(|sum| format!(", sum of costs {sum}"));
+                format!("{pieces} on {} × {}{}", grid.width(), grid.height(), costs.unwrap_or_default())
+            }
+            Puzzle::Jump(puzzle) => {
+                let jumps = if puzzle.chains() { "chains of jumps" } else { "single jumps" };
+                format!(
+                    "{pieces} on {}, {} directions, {jumps}",
+                    counted(grid.free_count() as u32, "cell"),
+                    puzzle.directions().count()
+                )
+            }
+        }
+    }
+
+    /// A few pieces that move at once have letters, as in a maze, unless a scenario numbered them.
+    fn is_lettered(&self) -> bool {
+        self.directions().is_none()
+            && self.pieces().len() <= 26
+            && self.record.source.iter().all(|(role, _)| role != "scenario")
+    }
+}
+
+fn counted(count: u32, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
