@@ -1,7 +1,7 @@
 //! Whether a status, its figures and its plan agree.
 
 use super::Fault;
-use crate::model::{Claim, Plan, Puzzle, Status};
+use crate::model::{Claim, MapfPuzzle, Plan, Puzzle, Status};
 
 pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     let fault = |cause: String| Err(Fault::overall(cause));
@@ -25,10 +25,7 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
         return fault(format!("length is {}, but the plan has {length} moves", shown(claim.length)));
     }
     if let Puzzle::Mapf(puzzle) = puzzle {
-        let arrival = plan.positions().position(|position| position == puzzle.goals());
-        if let Some(time) = arrival.filter(|&time| time < length as usize) {
-            return Err(Fault::at(time, &[], format!("every piece is on its goal, but length is {length}")));
-        }
+        check_arrival(puzzle, plan)?;
         let sum = plan.sum_of_costs();
         if claim.sum_of_costs != Some(sum) {
             return fault(format!("sum_of_costs is {}, but the plan's is {sum}", shown(claim.sum_of_costs)));
@@ -42,6 +39,15 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
         ));
     }
     Ok(())
+}
+
+/// The length is the first time at which all are on their goals.
+pub(super) fn check_arrival(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
+    let (arrival, length) = (plan.positions().position(|position| position == puzzle.goals()), plan.length());
+    match arrival.filter(|&time| time < length as usize) {
+        Some(time) => Err(Fault::at(time, &[], format!("every piece is on its goal, but length is {length}"))),
+        None => Ok(()),
+    }
 }
 
 /// A legal plan refutes any bound above its length.

@@ -70,6 +70,7 @@ pub fn claim(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
 pub(crate) fn mapf_finding(puzzle: &MapfPuzzle, finding: &Finding) -> Result<(), Fault> {
     finding.plan.iter().try_for_each(|plan| {
         simultaneous::check(puzzle, plan)?;
+        figures::check_arrival(puzzle, plan)?;
         figures::check_bound(plan, finding.lower_bound)
     })
 }

@@ -24,6 +24,17 @@ pub(super) fn drop_final_waits(route: &mut Route) {
     }
 }
 
+/// Routes that are planned one by one may all be home at once, before some leave again for nothing.
+pub(super) fn end_at_first_arrival(routes: &mut [Route]) {
+    let is_arrival = |&time: &usize| routes.iter().all(|route| Some(&node_at(route, time)) == route.last());
+    if let Some(time) = (0..makespan(routes) as usize).find(is_arrival) {
+        for route in routes {
+            route.truncate(time + 1);
+            drop_final_waits(route);
+        }
+    }
+}
+
 pub(super) fn makespan(routes: &[Route]) -> u32 {
     routes.iter().map(|route| route.len() as u32 - 1).max().unwrap_or(0)
 }
@@ -98,4 +109,11 @@ impl Instance {
         leases.push(tiles_lease);
         Ok(Self { graph, agents: parts.into_iter().flatten().collect(), _leases: leases })
     }
+}
+
+#[test]
+fn routes_end_when_all_are_first_home() {
+    let mut routes = vec![vec![0, 1, 1, 2, 1], vec![5, 4, 3], vec![7]];
+    end_at_first_arrival(&mut routes);
+    assert_eq!(routes, [vec![0, 1], vec![5, 4, 3], vec![7]]);
 }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::instance::{Agent, Instance, Route, plan_of, routes_of};
+use super::instance::{Agent, Instance, Route, end_at_first_arrival, plan_of, routes_of};
 use super::timetable::{FOREVER, Timetable};
 use crate::board::{Graph, Node};
 use crate::model::{MapfPuzzle, Plan};
@@ -30,6 +30,7 @@ pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
 pub(super) fn routes(instance: &Instance, routes: &mut [Route], budget: &Budget) {
     // The routes are free of collisions at every point, so a stop loses nothing.
     let _ = improve_in_turn(instance, routes, &budget.share(budget.work_done().max(LEAST_WORK)));
+    end_at_first_arrival(routes);
 }
 
 fn improve_in_turn(instance: &Instance, routes: &mut [Route], budget: &Budget) -> Result<(), Stop> {

@@ -39,6 +39,15 @@ fn endless_input_and_huge_claims_are_refused_by_name() {
 }
 
 #[test]
+fn a_record_that_is_one_huge_string_or_nest_does_not_end_the_process() {
+    for (opening, filler, closing) in [(r#"{"status":""#, "a", r#""}"#), (r#"{"unknown":"#, "[", "0}")] {
+        let source = format!("printf '{opening}'; head -c 40000000 /dev/zero | tr '\\0' '{filler}'; echo '{closing}'");
+        let (code, output) = capped(&source, "verify", 200);
+        assert!(code == Some(2) && output.contains("not enough memory"), "{output}");
+    }
+}
+
+#[test]
 fn a_cap_on_address_space_stops_a_search_cleanly() {
     let (code, output) = capped(&format!("printf '{}'", crowd()), "ghosts --algorithm bfs --threads 1", 150);
     assert!(code == Some(4) && output.contains("stopped at the memory limit"), "{output}");

@@ -49,6 +49,17 @@ fn verify_passes_what_every_algorithm_writes() {
     }
 }
 
+/// Here, repair finds plans in which all are home before the deadline, and some then leave again.
+#[test]
+fn plans_cut_short_by_any_time_limit_verify() {
+    let maze = "20 2 4\nab...c....d#........\n............A.B.D.C.\n";
+    for halvings in 0..10 {
+        let records =
+            run(&format!("ghosts --json --threads 1 --time-limit {}", 0.1 / f64::from(1 << halvings)), maze).stdout;
+        assert!(answers("verify", records).starts_with("record 1: "));
+    }
+}
+
 #[test]
 fn verify_takes_pretty_printed_records_and_unknown_keys() {
     let mut record: Value = serde_json::from_str(FORMAT_1).unwrap();

@@ -14,7 +14,8 @@ use crate::model::{End, MapfPuzzle, PuzzleError};
 const MAX_ROW_BYTES: usize = 8 << 10;
 
 /// Writes a scenario for the map file `map_name`. An agent's length is its distance in four
-/// directions, or 0 if it cannot arrive, and its bucket is a quarter of that.
+/// directions, or 0 if it cannot arrive, and its bucket is a quarter of that. Where the agents times
+/// the map's area pass 2^30, measuring would take minutes, and the length disregards walls.
 pub fn write_scenario(mut output: impl Write, map_name: &str, puzzle: &MapfPuzzle) -> io::Result<()> {
     if map_name.trim().is_empty() || map_name.contains(char::is_control) {
         return Err(io::Error::new(
@@ -23,9 +24,10 @@ pub fn write_scenario(mut output: impl Write, map_name: &str, puzzle: &MapfPuzzl
         ));
     }
     let (mut ruler, width, height) = (Ruler::new(puzzle.grid()), puzzle.grid().width(), puzzle.grid().height());
+    let is_measured = puzzle.grid().area().saturating_mul(puzzle.starts().len()) <= 1 << 30;
     writeln!(output, "version 1")?;
     for (&start, &goal) in puzzle.starts().iter().zip(puzzle.goals()) {
-        let length = ruler.steps(start, goal).unwrap_or(0);
+        let length = if is_measured { ruler.steps(start, goal).unwrap_or(0) } else { start.manhattan(goal) };
         let cells = format!("{}\t{}\t{}\t{}", start.x, start.y, goal.x, goal.y);
         output.write_all(
             format!("{}\t{map_name}\t{width}\t{height}\t{cells}\t{length}.00000000\n", length / 4).as_bytes(),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
 use super::RECORD_LIMIT;
 use crate::format::lines::{Line, Lines};
@@ -67,23 +67,50 @@ impl<R: Read> Objects<R> {
     }
 }
 
-/// How many more braces a line opens than it closes. A JSON string never spans lines.
-fn depth_change(line: &str) -> i64 {
-    let (mut change, mut in_string, mut escaped) = (0, false, false);
-    for byte in line.bytes() {
-        match byte {
-            b'"' if !escaped => in_string = !in_string,
-            b'{' if !in_string => change += 1,
-            b'}' if !in_string => change -= 1,
-            _ => {}
-        }
+/// Each byte, and whether it lies within a string. A JSON string never spans lines.
+fn marked_bytes(text: &str) -> impl Iterator<Item = (u8, bool)> {
+    let (mut in_string, mut escaped) = (false, false);
+    text.bytes().map(move |byte| {
+        in_string ^= byte == b'"' && !escaped;
         escaped = byte == b'\\' && !escaped;
-    }
-    change
+        (byte, in_string)
+    })
 }
 
-impl Object<'_> {
-    pub fn parse<T: DeserializeOwned>(self) -> Result<T, InputError> {
+/// How many more braces a line opens than it closes.
+fn depth_change(line: &str) -> i64 {
+    let outside = marked_bytes(line).filter(|&(_, in_string)| !in_string);
+    outside.map(|(byte, _)| i64::from(byte == b'{') - i64::from(byte == b'}')).sum()
+}
+
+/// The parser copies strings, quotes them in errors and stacks up brackets, and ends the process if
+/// memory runs out for that. So for a huge object, the memory is asked for first.
+fn has_room_to_parse(text: &str) -> bool {
+    if text.len() < 8 << 20 {
+        return true;
+    }
+    let (mut in_strings, mut depth, mut deepest) = (0, 0usize, 0);
+    for (byte, in_string) in marked_bytes(text) {
+        match byte {
+            _ if in_string => in_strings += 1,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    let mut room = Vec::<u8>::new();
+    let has_room = room.try_reserve_exact((in_strings + deepest).saturating_mul(8)).is_ok();
+    // Or the unused allocation would be optimised away, and always succeed.
+    std::hint::black_box(room);
+    has_room
+}
+
+impl<'a> Object<'a> {
+    pub fn parse<T: Deserialize<'a>>(self) -> Result<T, InputError> {
+        if !has_room_to_parse(self.text) {
+            return Err(self.line(0).error("there is not enough memory for the strings or the nesting of this record"));
+        }
         serde_json::from_str(self.text).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

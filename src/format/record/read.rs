@@ -80,12 +80,12 @@ fn read_puzzle(object: Object<'_>) -> Result<Puzzle, InputError> {
 }
 
 /// A later format may differ anywhere, so its number explains a failure better than the failure does.
-fn parse<T: serde::de::DeserializeOwned>(object: Object<'_>) -> Result<T, InputError> {
+fn parse<'a, T: Deserialize<'a>>(object: Object<'a>) -> Result<T, InputError> {
     object.parse().or_else(|error| check_format_of(object).and(Err(error)))
 }
 
 fn read_record(object: Object<'_>) -> Result<Record, InputError> {
-    let fields: RecordFields = parse(object)?;
+    let fields: RecordFields<'_> = parse(object)?;
     check_format(object, fields.format)?;
     let status = Status::ALL.into_iter().find(|status| status.name() == fields.status).ok_or_else(|| {
         let known = Status::ALL.map(Status::name).join(", ");
@@ -120,7 +120,7 @@ fn check_format(object: Object<'_>, format: u64) -> Result<(), InputError> {
 }
 
 #[derive(Deserialize)]
-struct RecordFields {
+struct RecordFields<'a> {
     format: u64,
     case: Option<u64>,
     puzzle: PuzzleFields,
@@ -130,5 +130,6 @@ struct RecordFields {
     sum_of_costs: Option<u64>,
     plan: Option<RowsField>,
     hops: Option<RowsField>,
-    source: Option<Box<RawValue>>,
+    #[serde(borrow)]
+    source: Option<&'a RawValue>,
 }

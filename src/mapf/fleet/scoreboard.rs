@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::mapf::instance::{Route, makespan};
+use crate::mapf::instance::{Route, end_at_first_arrival, makespan};
 use crate::model::{Effort, Finding, Options, Proof};
 use crate::search::{Budget, Cancel, Lease, Progress, Stop};
 
@@ -93,7 +93,8 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Keeps `routes` if they are the best so far.
-    pub fn offer(&self, routes: Vec<Route>) -> Result<(), Stop> {
+    pub fn offer(&self, mut routes: Vec<Route>) -> Result<(), Stop> {
+        end_at_first_arrival(&mut routes);
         let (mut score, length) = (self.score(), makespan(&routes));
         if score.length.is_none_or(|best| length < best) {
             let bytes = |length: u32| 2 * size_of::<u32>() * routes.len() * (length as usize + 1);
