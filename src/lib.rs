@@ -54,3 +54,8 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, check::Faul
         Puzzle::Jump(puzzle) => jump::solve(puzzle, options),
     }
 }
+
+/// Runs the README's program as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

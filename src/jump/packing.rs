@@ -12,7 +12,9 @@ use super::position::Position;
 pub(super) type CellMap = [u8; 256];
 
 /// Equal positions have equal packings. [`Position`] is its own, and the plain twin of [`CellList`].
-pub(super) trait Packing<const WORDS: usize, const PLANES: usize>: Copy + Ord + Hash + Send + Sync {
+pub(super) trait Packing<const WORDS: usize, const PLANES: usize>:
+    Copy + Ord + Hash + Send + Sync + 'static
+{
     fn pack(position: Position<WORDS, PLANES>) -> Self;
 
     fn unpack(self) -> Position<WORDS, PLANES>;

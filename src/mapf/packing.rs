@@ -11,7 +11,7 @@ pub(super) fn append_digit(number: u64, node: Node, base: u32) -> u64 {
 }
 
 /// A list of nodes, each below `base`.
-pub(super) trait Packed: Clone + Eq + Hash + Send + Sync {
+pub(super) trait Packed: Clone + Eq + Hash + Send + Sync + 'static {
     /// Packs the list given both ways: as a number, and as its nodes.
     fn new(number: u64, nodes: impl Iterator<Item = Node>) -> Self;
 

@@ -21,15 +21,15 @@ pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
         Graph::new(puzzle.grid(), budget).and_then(|graph| Instance::new(graph, puzzle, 1, &|_, _| (), budget));
     if let Ok(instance) = instance {
         let mut tidied = routes_of(&instance.graph, plan);
-        routes(&instance, &mut tidied, budget);
+        routes(&instance, &mut tidied, budget.work_done(), budget);
         *plan = plan_of(&instance.graph, &tidied);
     }
 }
 
 /// Spends about as much work again as the search did.
-pub(super) fn routes(instance: &Instance, routes: &mut [Route], budget: &Budget) {
+pub(super) fn routes(instance: &Instance, routes: &mut [Route], search_work: u64, budget: &Budget) {
     // The routes are free of collisions at every point, so a stop loses nothing.
-    let _ = improve_in_turn(instance, routes, &budget.share(budget.work_done().max(LEAST_WORK)));
+    let _ = improve_in_turn(instance, routes, &budget.share(search_work.max(LEAST_WORK)));
     end_at_first_arrival(routes);
 }
 

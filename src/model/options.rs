@@ -107,7 +107,7 @@ impl Options {
     /// A search of `space` under these options, spending from `budget`.
     pub(crate) fn search<'a, S>(&'a self, space: &'a S, budget: &'a Budget) -> Search<'a, S>
     where
-        S: Space<State: Send + Sync> + Sync,
+        S: Space<State: Send + Sync + 'static> + Sync,
     {
         let search = Search::new(space).within(budget, self.limits.max_moves).threads(self.threads);
         let search = search.on_progress(|progress| self.report(progress));

@@ -83,6 +83,12 @@ impl Budget {
         if late || self.work_spent() >= self.work_allowed { Err(Stop::Time) } else { Ok(()) }
     }
 
+    /// Whether the caller's own time is up, or it has cancelled: nothing more will be searched.
+    pub fn is_over(&self) -> bool {
+        self.account.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
     /// A counter of one thread's work.
     pub fn meter(&self) -> Meter<'_> {
         Meter { budget: self, unreported: 0, reported: 0 }

@@ -2,7 +2,7 @@
 
 use super::layers::Run;
 use super::step::GoalTest;
-use super::store::Workers;
+use super::store::{Store, Workers};
 use super::{Budget, Census, Limits, Outcome, Progress, Space};
 
 /// A breadth-first search of a [`Space`]. See the [module](super) for an example.
@@ -14,13 +14,22 @@ pub struct Search<'a, S: Space> {
     budget: Option<&'a Budget>,
     one_way: bool,
     workers: Workers<S>,
+    discard: fn(Store<S::State>),
     on_progress: Option<Box<dyn FnMut(Progress) + 'a>>,
 }
 
 impl<'a, S: Space> Search<'a, S> {
     /// A search on one thread, with no limits, that uses all that `space` says about itself.
     pub fn new(space: &'a S) -> Self {
-        Self { space, limits: Limits::new(), budget: None, one_way: false, workers: Workers::one(), on_progress: None }
+        Self {
+            space,
+            limits: Limits::new(),
+            budget: None,
+            one_way: false,
+            workers: Workers::one(),
+            discard: drop,
+            on_progress: None,
+        }
     }
 
     /// Sets the move bound, the time and memory limits, and cancellation.
@@ -53,7 +62,12 @@ impl<'a, S: Space> Search<'a, S> {
     }
 
     /// Spends from `budget`, in place of any [`Limits`].
-    pub(crate) fn within(mut self, budget: &'a Budget, max_moves: Option<u32>) -> Self {
+    pub(crate) fn within(mut self, budget: &'a Budget, max_moves: Option<u32>) -> Self
+    where
+        S::State: Send + 'static,
+    {
+        // If no thread can be had, the store is dropped here.
+        self.discard = |store| _ = std::thread::Builder::new().spawn(|| drop(store));
         self.limits = Limits { max_moves, ..Limits::new() };
         self.budget = Some(budget);
         self
@@ -107,6 +121,7 @@ impl<'a, S: Space> Search<'a, S> {
             space: self.space,
             budget,
             workers: &self.workers,
+            discard: self.discard,
             max_moves: self.limits.max_moves,
             one_way: self.one_way,
             starts,

@@ -6,11 +6,15 @@ use super::step::{GoalTest, Halt, Side, Step, Tally};
 use super::store::{Store, Workers};
 use super::{Budget, Census, Outcome, Progress, Space, Stop};
 
+const SLOW_TO_FREE: usize = 64 << 20;
+
 /// One question put to a space.
 pub(super) struct Run<'a, S: Space> {
     pub space: &'a S,
     pub budget: &'a Budget,
     pub workers: &'a Workers<S>,
+    /// Frees a large store whose answer is overdue. That takes seconds, so it is best done on another thread.
+    pub discard: fn(Store<S::State>),
     pub max_moves: Option<u32>,
     pub one_way: bool,
     pub starts: &'a [S::State],
@@ -76,10 +80,18 @@ impl<S: Space> Run<'_, S> {
         }
     }
 
-    /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
-    /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
     fn attempt(&mut self, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
         let mut store = Store::new(self.budget, true)?;
+        let attempt = self.meet(&mut store, deadline);
+        if self.budget.memory_peak() > SLOW_TO_FREE && self.budget.is_over() {
+            (self.discard)(store);
+        }
+        attempt
+    }
+
+    /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
+    /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
+    fn meet(&mut self, store: &mut Store<S::State>, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
         let mut frontiers = [Frontier::default(); 2];
         for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
             let mut tally = Tally::default();
@@ -106,7 +118,7 @@ impl<S: Space> Run<'_, S> {
             let step = self.step(side, frontier.depth, deadline);
             // An image is as pruned as its source, and so runs out only when that does.
             let step = if mirrored && goes_back { Step { reflects: true, deadline: None, ..step } } else { step };
-            let (layer, growth) = self.grow(&mut store, &step);
+            let (layer, growth) = self.grow(store, &step);
             frontier.size = layer.added;
             frontier.total.merge(layer);
             match growth {
@@ -118,7 +130,7 @@ impl<S: Space> Run<'_, S> {
                 }
                 Err(Halt::Met(state)) => {
                     let ends = [self.starts, self.goals];
-                    let retrace = Retrace { space: self.space, budget: self.budget, store: &store, ends };
+                    let retrace = Retrace { space: self.space, budget: self.budget, store, ends };
                     return retrace.path(state, frontiers.map(|frontier| frontier.depth)).map(Attempt::Found);
                 }
                 Err(Halt::Stopped(stop)) => return Err(stop),

@@ -35,7 +35,8 @@ impl Limits {
         self
     }
 
-    /// Stops when this much wall time has passed since the search began.
+    /// Stops when this much wall time has passed since the search began. Freeing the tables of a
+    /// [`Search`](super::Search) comes after that, and can take some tenths of a second for each gigabyte.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
         self

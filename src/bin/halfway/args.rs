@@ -20,7 +20,9 @@ pub struct Cli {
     pub command: Command,
 }
 
+// Only the command that is used has its arguments built, which shortens start-up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Fewest steps for ghosts that move at once through a maze (UVa 1601)
     ///

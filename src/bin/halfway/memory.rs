@@ -1,6 +1,7 @@
 //! How much memory the solvers may claim.
 
-use std::fs::read_to_string;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// The program itself, its buffers and its stacks, which no solver counts.
@@ -47,6 +48,12 @@ fn addressable(threads: usize) -> Option<usize> {
     let addresses = number_after("Max address space", &limits)
         .map(|bytes| bytes.saturating_sub(threads.saturating_mul(ADDRESSES_PER_THREAD)).max(bytes / 4));
     addresses.into_iter().chain(number_after("Max data size", &limits)).min()
+}
+
+/// These files claim to be empty, so `fs::read_to_string` would take them a few bytes at a time.
+fn read_to_string(path: impl AsRef<Path>) -> io::Result<String> {
+    let mut text = String::with_capacity(4096);
+    File::open(path)?.take(u64::MAX).read_to_string(&mut text).map(|_| text)
 }
 
 fn number_after(label: &str, text: &str) -> Option<usize> {

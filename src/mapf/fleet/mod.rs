@@ -46,7 +46,9 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, lev
     if let Some(mut routes) = routes {
         if tidies {
             let cells = (routes.len() as u32).saturating_mul(makespan(&routes));
-            tidy::routes(&instance, &mut routes, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
+            // Tidying has one thread, so it gets the work of one.
+            let work = budget.work_done() / schedule::threads_for(&instance, options) as u64;
+            tidy::routes(&instance, &mut routes, work, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
         }
         if finding.lower_bound == Some(makespan(&routes)) {
             finding.proved_time.get_or_insert_with(|| began.elapsed());

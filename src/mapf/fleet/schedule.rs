@@ -42,6 +42,11 @@ enum Method {
 
 const METHODS: [Method; 4] = [Method::Planner, Method::AtBound, Method::Between, Method::Knots];
 
+pub(super) fn threads_for(instance: &Instance, options: &Options) -> usize {
+    let longest = instance.agents.iter().map(|agent| agent.distance as usize).max().unwrap_or(0);
+    if instance.agents.len() * longest < LEAST_SIZE_FOR_THREADS { 1 } else { options.threads }
+}
+
 /// Runs until the puzzle is settled, which shows as a stop, or until a limit.
 pub(super) fn run(
     instance: &Instance,
@@ -51,8 +56,7 @@ pub(super) fn run(
     budget: &Budget,
 ) -> Stop {
     let strips = Strips::new(&instance.graph, budget).ok();
-    let is_small = instance.agents.len() * (scoreboard.bound() as usize) < LEAST_SIZE_FOR_THREADS;
-    let threads = if is_small { 1 } else { options.threads };
+    let threads = threads_for(instance, options);
     let dismissed = Cancel::new();
     let work = |thread: usize| {
         let schedule = Schedule {

@@ -34,10 +34,11 @@ impl<T> Arena<T> {
         self.chunks.get(place / Self::CHUNK_LEN)?.items.get(place % Self::CHUNK_LEN)
     }
 
-    /// The items at `places`, none of which may have been released.
+    /// The items at `places` in runs, each with its first place. None of which may have been released.
     #[inline(always)]
-    pub fn slices(&self, places: Range<usize>) -> impl Iterator<Item = &[T]> {
-        Self::by_chunk(places).map(|(chunk, part)| &self.chunks[chunk].items[part])
+    pub fn slices(&self, places: Range<usize>) -> impl Iterator<Item = (usize, &[T])> {
+        Self::by_chunk(places)
+            .map(|(chunk, part)| (chunk * Self::CHUNK_LEN + part.start, &self.chunks[chunk].items[part]))
     }
 
     #[inline(always)]

@@ -91,14 +91,25 @@ impl Index {
         prefetch(&self.buckets[self.home(hash)]);
     }
 
-    /// The bucket for a state that is known to be missing.
-    #[inline(always)]
-    pub fn vacancy(&self, hash: u64) -> Vacancy {
-        let mut bucket = self.home(hash);
-        while self.buckets[bucket].is_full() {
-            bucket = self.after(bucket);
+    /// Fills the empty index with runs of hashes, each run at consecutive places from the one given.
+    #[inline]
+    pub fn refill<Run: Iterator<Item = u64>>(
+        &mut self,
+        runs: impl Iterator<Item = Result<(usize, Run), Stop>>,
+    ) -> Result<(), Stop> {
+        let mut lengths = vec![0u8; self.buckets.len()];
+        for run in runs {
+            let (first_place, hashes) = run?;
+            for (place, hash) in (first_place..).zip(hashes) {
+                let mut bucket = self.home(hash);
+                while usize::from(lengths[bucket]) == BUCKET_LEN {
+                    bucket = self.after(bucket);
+                }
+                self.buckets[bucket].0[usize::from(lengths[bucket]) % BUCKET_LEN] = self.tag(hash) | place as u32;
+                lengths[bucket] += 1;
+            }
         }
-        Vacancy(bucket)
+        Ok(())
     }
 
     /// Shifts the bucket along to make room at its front, which is quicker than finding its end.

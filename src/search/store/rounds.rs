@@ -16,7 +16,7 @@ use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Space, Stop};
 
-/// The neighbours that one worker collects in a round.
+/// The most neighbours that one worker sets out to collect in a round.
 const ROUND_BYTES: usize = 1 << 20;
 /// A round may run to twice its size, in vectors with as much again to spare.
 pub(super) const BYTES_PER_WORKER: usize = 4 * ROUND_BYTES;
@@ -39,9 +39,14 @@ impl<S: Space> Rounds<'_, S> {
     pub fn run(self, workers: &Workers<S>, threads: usize, tally: &mut Tally) -> Result<(), Halt<S::State>> {
         let Self { shards, frontier: layer, size, step, live } = self;
         let mut outboxes: Vec<_> = (0..threads).map(|_| Outbox::new()).collect();
+        // Rounds stay small beside the store, so that they add little to its memory.
+        let round_bytes = (size as usize).saturating_mul(size_of::<S::State>() / 4).clamp(ROUND_BYTES / 4, ROUND_BYTES);
         let (sweeps, next_block) = (size.div_ceil(BLOCK_LEN * SHARDS as u64) as usize, AtomicUsize::new(0));
         while next_block.load(Relaxed) < sweeps * SHARDS || outboxes.iter().any(|outbox| !outbox.block.1.is_empty()) {
-            workers.collect(&Frontier { shards, step, layer, sweeps, next_block: &next_block }, &mut outboxes)?;
+            workers.collect(
+                &Frontier { shards, step, layer, sweeps, next_block: &next_block, round_bytes },
+                &mut outboxes,
+            )?;
 
             let mut deliveries: Vec<_> = shards.iter_mut().map(Delivery::to).collect();
             for outbox in &mut outboxes {
@@ -73,6 +78,7 @@ pub(super) struct Frontier<'a, S: Space> {
     /// found, and those that share neighbours come close enough together for the cache to help.
     sweeps: usize,
     next_block: &'a AtomicUsize,
+    round_bytes: usize,
 }
 
 impl<S: Space> Frontier<'_, S> {
@@ -123,7 +129,7 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
         let mut meter = step.budget.meter();
         let mut bytes = 0;
 
-        while bytes < ROUND_BYTES {
+        while bytes < frontier.round_bytes {
             let Some(place) = self.block.1.next() else {
                 let Some(block) = frontier.take_block() else { break };
                 self.block = block;

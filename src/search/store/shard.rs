@@ -65,7 +65,7 @@ impl<State: Clone + Eq + Hash> Shard<State> {
 
     /// The states of a live layer.
     pub fn layer(&self, layer: usize) -> impl Iterator<Item = &[State]> {
-        self.states.slices(self.places(layer))
+        self.states.slices(self.places(layer)).map(|(_, states)| states)
     }
 
     pub fn holds(&self, layer: usize, state: &State, hash: u64) -> bool {
@@ -162,17 +162,12 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         self.room = (count / 2).max(MIN_ROOM);
         self.index.reset(count + self.room, self.states.len() + self.room, &mut self.lease)?;
         let mut meter = budget.meter();
-        for layer in layers() {
-            let mut place = self.places(layer).start;
-            for states in self.states.slices(self.places(layer)) {
-                meter.spend(states.len() as u64)?;
-                for hash in states.iter().map(hash_of) {
-                    self.index.fill(self.index.vacancy(hash), hash, place);
-                    place += 1;
-                }
-            }
-        }
-        Ok(())
+        let ranges = Vec::from_iter(layers().map(|layer| self.places(layer)));
+        let runs = ranges.into_iter().flat_map(|places| self.states.slices(places));
+        self.index.refill(runs.map(|(first_place, states)| {
+            meter.spend(states.len() as u64)?;
+            Ok((first_place, states.iter().map(hash_of)))
+        }))
     }
 
     #[inline(always)]
