@@ -39,6 +39,10 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, lev
         Ok(Some(instance)) => instance,
         other => return Finding { stopped: other.err(), ..scoreboard.finish().1 },
     };
+    if let [alone] = &instance.agents[..] {
+        // If even this does not fit in memory, the schedule will say so.
+        let _ = scoreboard.offer(vec![alone.direct_route(&instance.graph).collect()]);
+    }
     let reserve = options.limits.time.filter(|_| tidies).map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
     let stop = schedule::run(&instance, &scoreboard, options, level, &budget.phase(reserve, scoreboard.settled()));
     let stopped = (!scoreboard.is_settled()).then_some(stop);
@@ -81,9 +85,5 @@ fn prepare(
         return Ok(None);
     }
     let on_distance = |agent, distance| scoreboard.raise_bound(distance, Proof::Distance(agent));
-    let instance = Instance::new(graph, puzzle, threads, &on_distance, budget)?;
-    if let [alone] = &instance.agents[..] {
-        scoreboard.offer(vec![alone.direct_route(&instance.graph).collect()])?;
-    }
-    Ok(Some(instance))
+    Instance::new(graph, puzzle, threads, &on_distance, budget).map(Some)
 }
