@@ -22,8 +22,8 @@
 //! ```
 //!
 //! [`Status::Optimal`] and [`Status::Unsolvable`] are proofs, and every plan has passed [`check`]
-//! before it is returned. [`format`](mod@format) reads puzzles and records, and [`render`] writes plans out as text
-//! and pictures, and [`generate`] makes test data.
+//! before it is returned. [`format`](mod@format) reads puzzles and records, [`render`] writes
+//! plans out as text and pictures, and [`generate`] makes test data.
 
 mod bits;
 mod board;

@@ -22,7 +22,7 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     };
     let length = plan.length();
     if claim.length != Some(length) {
-        return fault(format!("length is {}, but the plan has {length} moves", shown(claim.length)));
+        return fault(format!("length is {}, but the plan's is {length}", shown(claim.length)));
     }
     if let Puzzle::Mapf(puzzle) = puzzle {
         check_arrival(puzzle, plan)?;
@@ -55,7 +55,11 @@ pub(super) fn check_bound(plan: &Plan, lower_bound: Option<u32>) -> Result<(), F
     if lower_bound.is_some_and(|bound| bound <= plan.length()) {
         return Ok(());
     }
-    Err(Fault::overall(format!("lower_bound is {}, but the plan has only {} moves", shown(lower_bound), plan.length())))
+    Err(Fault::overall(format!(
+        "lower_bound is {}, but the plan's length is only {}",
+        shown(lower_bound),
+        plan.length()
+    )))
 }
 
 fn shown(figure: Option<impl ToString>) -> String {

@@ -40,6 +40,13 @@ impl Format {
 
     /// Where to take a file that begins with `line`, if it seems to be in another format than this.
     pub fn redirection(self, line: Line<'_>) -> Option<&'static str> {
+        let text = line.text.trim();
+        let is_answer = matches!(text, "YES" | "NO" | "?")
+            || text.starts_with("status=")
+            || text.trim_start_matches('>').parse::<i64>().is_ok();
+        if self == Self::Record && is_answer {
+            return Some("this looks like a bare answer; add `--json` to the command that gave it");
+        }
         Some(match Self::of(line).filter(|&format| format != self)? {
             Self::Ghosts => "this looks like a maze, which `halfway ghosts` reads",
             Self::Solitaire => "this looks like Solitaire input, which `halfway solitaire` reads",

@@ -9,7 +9,7 @@ use crate::model::{Effort, MapfPuzzle, Options};
 /// Where so many tries give no case, the maze is taken to be too small for one.
 const MAX_TRIES: u32 = 20_000;
 
-/// An endless series of solvable mazes that keep every promise of the contest.
+/// A series of solvable mazes that keep every promise of the contest. Only an error ends it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Mazes {
@@ -17,6 +17,7 @@ pub struct Mazes {
     height: u16,
     ghosts: usize,
     hard: bool,
+    ended: bool,
     rng: Rng,
 }
 
@@ -28,7 +29,7 @@ impl Mazes {
                 "the contest promises a width and a height from 4 to 16, and 1 to 3 ghosts".into(),
             ));
         }
-        Ok(Self { width, height, ghosts, hard: false, rng: Rng::with_seed(seed) })
+        Ok(Self { width, height, ghosts, hard: false, ended: false, rng: Rng::with_seed(seed) })
     }
 
     /// Keeps only mazes whose answer is well above the longest single distance: by half of it, and
@@ -37,8 +38,18 @@ impl Mazes {
         Self { hard: true, ..self }
     }
 
+    fn make(&mut self) -> Result<MapfPuzzle, GenerateError> {
+        let Self { width, height, ghosts, hard, .. } = *self;
+        if hard && ghosts == 1 {
+            return Err(GenerateError("a hard maze needs two ghosts or three: one alone is never held up".into()));
+        }
+        let kind = if hard { "hard" } else { "solvable" };
+        let too_small = || format!("found no {kind} maze of {width} x {height} for {ghosts} ghosts; try a larger one");
+        (0..MAX_TRIES).find_map(|_| self.attempt()).ok_or_else(|| GenerateError(too_small()))
+    }
+
     fn attempt(&mut self) -> Option<MapfPuzzle> {
-        let Self { width, height, ghosts, hard, ref mut rng } = *self;
+        let Self { width, height, ghosts, hard, ref mut rng, .. } = *self;
         let (winding, niches) = (if hard { 100 } else { rng.u8(30..=100) }, rng.u8(1..=4).into());
         let tree = Tree::grow(rng, width, height, winding);
         // With few places to pass, ghosts must go far out of their way.
@@ -61,16 +72,13 @@ impl Iterator for Mazes {
     type Item = Result<MapfPuzzle, GenerateError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Self { width, height, ghosts, hard, .. } = *self;
-        if hard && ghosts == 1 {
-            return Some(Err(GenerateError(
-                "a hard maze needs two ghosts or three: one alone is never held up".into(),
-            )));
-        }
-        let kind = if hard { "hard" } else { "solvable" };
-        let too_small = || {
-            GenerateError(format!("found no {kind} maze of {width} x {height} for {ghosts} ghosts; try a larger one"))
-        };
-        Some((0..MAX_TRIES).find_map(|_| self.attempt()).ok_or_else(too_small))
+        let maze = (!self.ended).then(|| self.make());
+        self.ended = !matches!(maze, Some(Ok(_)));
+        maze
     }
+}
+
+#[test]
+fn an_error_ends_the_series() {
+    assert_eq!(Vec::from_iter(Mazes::new(9, 9, 1, 0).unwrap().hard().take(3).map(|maze| maze.is_ok())), [false]);
 }

@@ -18,7 +18,7 @@ pub enum Status {
     Unknown,
     /// It is proved that no plan lies within the move bound.
     OverMaxMoves,
-    /// It is proved that no plan exists.
+    /// It is proved that no plan exists. Under a move bound, that is reported as `OverMaxMoves`.
     Unsolvable,
 }
 
@@ -192,4 +192,11 @@ pub struct Claim {
     pub lower_bound: Option<u32>,
     /// The plan's sum of costs.
     pub sum_of_costs: Option<u64>,
+}
+
+impl From<Solution> for Claim {
+    fn from(solution: Solution) -> Self {
+        let (length, Solution { status, plan, lower_bound, .. }) = (solution.length(), solution);
+        Self { status, length, lower_bound, sum_of_costs: plan.as_ref().map(Plan::sum_of_costs), plan }
+    }
 }

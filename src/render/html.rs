@@ -65,11 +65,7 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
     });
     // With no `<` in it, no text can end the script element or open a comment within it.
     let fields = fields.to_string().replace('<', "\\u003c");
-    write!(
-        output,
-        r#"<script class="scene" type="application/json" data-name="Case {case}: {}{length}">"#,
-        claim.status
-    )?;
+    write!(output, r#"<script class="scene" type="application/json" data-name="{number}: {}{length}">"#, claim.status)?;
     // The plan may be huge, so it is streamed into the object's end.
     write!(output, r#"{},"positions":"#, fields.strip_suffix('}').unwrap_or(&fields))?;
     write_rows(output, scene.positions())?;

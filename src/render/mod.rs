@@ -1,4 +1,15 @@
 //! Plans and proofs, written out for people. The wording and the look may change between releases.
+//!
+//! ```
+//! use halfway::format::{jump, record::Record};
+//!
+//! let puzzle = jump::read("start = 'aa.bb'\ngoal = 'bb.aa'".as_bytes())?;
+//! let solution = halfway::jump::solve(&puzzle, &halfway::Options::new())?;
+//! let mut picture = Vec::new();
+//! halfway::render::write_svg(&mut picture, &Record::new(puzzle, solution))?;
+//! assert!(String::from_utf8(picture)?.contains("Optimal: 8 moves"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod html;
 mod scene;

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use crate::board::Cell;
 use crate::model::{Plan, Proof, Puzzle};
 
+/// More pieces than this are counted, and not listed.
+const MAX_NAMED: usize = 12;
+
 /// How an input format names its pieces and cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -39,7 +42,11 @@ impl Notation {
             Proof::Group(group) => {
                 format!("{} cannot all reach their goals, even with the others gone", self.group(group))
             }
-            _ => format!("{} cannot all reach their goals", self.group(&Vec::from_iter(0..pieces))),
+            _ if pieces == 1 => self.impossibility(&Proof::Distance(0), pieces),
+            _ if pieces <= MAX_NAMED => {
+                format!("{} cannot all reach their goals", self.group(&Vec::from_iter(0..pieces)))
+            }
+            _ => format!("the {pieces} {}s cannot all reach their goals", self.noun()),
         }
     }
 

@@ -142,7 +142,7 @@ impl<S: Space> Run<'_, S> {
         let mut layers = Vec::new();
         let mut store = match Store::new(self.budget, false) {
             Ok(store) => store,
-            Err(stop) => return Census { layers, stopped: Some(stop) },
+            Err(stop) => return Census { layers, is_complete: false, stopped: Some(stop) },
         };
         let mut layer = Tally::default();
         let mut growth = store.seed(&self.step(Side::Forward, 0, None), self.starts, &mut layer);
@@ -156,7 +156,7 @@ impl<S: Space> Run<'_, S> {
             (layer, growth) = self.grow(&mut store, &self.step(Side::Forward, depth, None));
         }
         let stopped = if let Err(Halt::Stopped(stop)) = growth { Some(stop) } else { None };
-        Census { layers, stopped }
+        Census { layers, is_complete: stopped.is_none() && layer.added == 0, stopped }
     }
 
     fn grow(&self, store: &mut Store<S::State>, step: &Step<'_, S>) -> (Tally, Result<(), Halt<S::State>>) {

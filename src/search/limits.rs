@@ -28,7 +28,8 @@ impl Limits {
         Self::default()
     }
 
-    /// Returns no path of more than `moves` moves.
+    /// Returns no path of more than `moves` moves. Where there is none at all, a [`Search`](super::Search)
+    /// may still find that out; the puzzle solvers then always say only that none is within the bound.
     pub fn max_moves(mut self, moves: u32) -> Self {
         // A lower bound must be able to pass it.
         self.max_moves = Some(moves.min(u32::MAX - 1));

@@ -29,8 +29,9 @@
 //!
 //! | Say | Gain |
 //! |---|---|
-//! | [`Space::REVERSIBLE`] or [`Space::predecessors`] | Search from both ends |
-//! | [`Space::ranking`] | Six bits a state instead of a hash table |
+//! | [`Space::REVERSIBLE`] | Search from both ends; old layers shrink to two bytes a state |
+//! | [`Space::predecessors`], where moves are not reversible | Search from both ends |
+//! | [`Space::ranking`], with `REVERSIBLE` | Six bits a state instead of a hash table |
 //! | [`Space::moves_to_goal`], [`Space::moves_from_start`] | States too far off the way are dropped |
 //! | [`Space::canonical`] | Symmetric states are searched once |
 //! | [`Space::mirror`] | One end is searched, and the other is its image |

@@ -56,7 +56,9 @@ impl<State> Outcome<State> {
 pub struct Census {
     /// `layers[d]` states are exactly `d` moves away. Only whole layers are listed.
     pub layers: Vec<u64>,
-    /// The limit that ended the count early, if any did.
+    /// Whether every state was counted: neither a limit nor a move bound came first.
+    pub is_complete: bool,
+    /// The time or memory limit, or the cancellation, that ended the count.
     pub stopped: Option<Stop>,
 }
 

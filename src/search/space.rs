@@ -5,7 +5,8 @@ use std::hash::Hash;
 /// A set of states and the moves between them. Every move costs one.
 ///
 /// Only [`successors`](Self::successors) is required. The other items are promises that the
-/// search relies on: a false one can make the answer wrong.
+/// search relies on: a false one can make the answer wrong, or make the search panic when it
+/// reads its path back.
 pub trait Space {
     /// One position of the puzzle. Small `Copy` states are fastest.
     type State: Clone + Eq + Hash;
@@ -21,6 +22,7 @@ pub trait Space {
     /// reversible, so that the search can still start from both ends.
     fn predecessors(&self, state: &Self::State, previous: &mut impl Sink<Self::State>) {
         if Self::REVERSIBLE {
+            previous.withhold_bound();
             self.successors(state, previous);
         } else {
             previous.note_unknown();
@@ -113,6 +115,9 @@ pub trait Sink<State>: sealed::Sealed {
     /// A space may skip the neighbours whose lower bound to the far end is more than that; the
     /// bound must depend on the neighbour alone. Once a space has asked, running out of states
     /// proves only that no path lies within the search's bound.
+    ///
+    /// The far end is the goals in `successors`, and the starts in `predecessors`. The default
+    /// `predecessors` is told no bound.
     fn moves_left(&mut self) -> Option<u32>;
 }
 
@@ -121,6 +126,9 @@ pub(super) mod sealed {
         /// Called by the default `Space::predecessors`, which is how the search learns that a
         /// space has none.
         fn note_unknown(&mut self) {}
+
+        /// Called by the same before it borrows `successors`, which would prune toward the wrong end.
+        fn withhold_bound(&mut self) {}
     }
 }
 

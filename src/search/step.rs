@@ -144,7 +144,11 @@ struct Relay<'a, 'b, F, E> {
     told_bound: bool,
 }
 
-impl<F, E> Sealed for Relay<'_, '_, F, E> {}
+impl<F, E> Sealed for Relay<'_, '_, F, E> {
+    fn withhold_bound(&mut self) {
+        self.moves_left = None;
+    }
+}
 
 impl<State, F: FnMut(State, &mut Tally) -> Result<(), E>, E: From<Stop>> Sink<State> for Relay<'_, '_, F, E> {
     #[inline(always)]
@@ -175,7 +179,7 @@ impl<State, F: FnMut(State, &mut Tally) -> Result<(), E>, E: From<Stop>> Sink<St
     }
 
     fn moves_left(&mut self) -> Option<u32> {
-        self.told_bound = true;
+        self.told_bound |= self.moves_left.is_some();
         self.moves_left
     }
 }

@@ -50,6 +50,21 @@ fn unsolvable_scenarios_name_their_agents() {
 }
 
 #[test]
+fn paths_go_to_standard_output_when_asked() {
+    let output = answers(&format!("{} --agents 1 --paths -", on_map("dash", MAP)), SCENARIO);
+    assert!(output.starts_with("0:(0,1),\n1:(1,1),\n") && output.contains("\nstatus=optimal"), "{output}");
+}
+
+#[test]
+fn a_lone_agent_that_is_walled_off_is_named_by_every_algorithm() {
+    for algorithm in ["auto", "bfs"] {
+        let mapf = on_map("lone", &MAP.replace(".....", "..@.."));
+        let run = run(&format!("{mapf} --agents 1 --algorithm {algorithm}"), SCENARIO);
+        assert_eq!(run.stderr, "unsolvable: agent 0 cannot reach its goal\n");
+    }
+}
+
+#[test]
 fn the_map_is_looked_for_in_three_places() {
     let root = folder("places", MAP);
     fs::create_dir_all(root.join("scen/maps")).unwrap();

@@ -23,8 +23,8 @@ fn a_page_holds_every_record_and_nothing_from_elsewhere() {
 fn a_picture_holds_the_first_record_or_the_one_asked_for() {
     let records = answers("ghosts --json", format!("{MAZE}{DEAD_END}"));
     let (first, notes) = shown("first.svg", "", &records);
-    assert!(first.matches("<animateTransform").count() == 2 && notes.contains("--case"));
-    let (second, notes) = shown("second.SVG", "--case 2", &records);
+    assert!(first.matches("<animateTransform").count() == 2 && notes.contains("--record"));
+    let (second, notes) = shown("second.SVG", "--record 2", &records);
     assert!(second.contains("Unsolvable") && !second.contains("<animate") && notes.is_empty());
 }
 
@@ -51,7 +51,7 @@ fn bad_input_leaves_the_old_file_and_no_other() {
     let path = folder.join("plan.html");
     fs::write(&path, "old").unwrap();
     let record = answers("ghosts --json", MAZE);
-    for (flags, input) in [("", format!("{record}{{]")), ("", String::new()), ("--case 2", record.clone())] {
+    for (flags, input) in [("", format!("{record}{{]")), ("", String::new()), ("--record 2", record.clone())] {
         assert_eq!(run(&format!("show -o {} {flags}", path.display()), input).code, 2);
         assert_eq!((&*fs::read_to_string(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), ("old", 1));
     }

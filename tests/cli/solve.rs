@@ -34,5 +34,8 @@ fn bad_requests_are_refused() {
     assert_refused("solve", r#"{"rules":"mapf"}"#, 1, "the key `puzzle` is missing");
     assert_refused("solve", &HALL.replace(r#"{"puzzle""#, r#"{"format":2,"puzzle""#), 1, "this is format 2");
     assert_refused("solve", &HALL.replace(r#""rules""#, r#""wrap":true,"rules""#), 1, "unknown field `wrap`");
+    assert_refused("solve", &HALL.replace("[[0,0]]", "[0,0]"), 1, "a cell, which is [x, y]");
+    assert_refused("verify", HALL, 1, "`halfway solve` reads");
+    assert_refused("verify", &answers("ghosts", MAZE), 1, "add `--json`");
     assert_refused("solve", MAZE, 1, "`halfway ghosts` reads");
 }

@@ -112,10 +112,10 @@ fn each_false_figure_is_named() {
         "status":"optimal","length":1,"lower_bound":1,"sum_of_costs":1,"plan":[[[0,0]],[[1,0]]]}"#;
     let cases: [(&[(&str, &str)], &str); 10] = [
         (&[], "ok"),
-        (&[(r#""length":1"#, r#""length":2"#)], "length is 2, but the plan has 1 moves"),
+        (&[(r#""length":1"#, r#""length":2"#)], "length is 2, but the plan's is 1"),
         (&[(r#"costs":1"#, r#"costs":0"#)], "sum_of_costs is 0, but the plan's is 1"),
         (&[(r#"bound":1"#, r#"bound":0"#)], "the status is optimal, but length is 1 and lower_bound is 0"),
-        (&[(r#"bound":1"#, r#"bound":2"#)], "lower_bound is 2, but the plan has only 1 moves"),
+        (&[(r#"bound":1"#, r#"bound":2"#)], "lower_bound is 2, but the plan's length is only 1"),
         (&[("optimal", "feasible")], "the status is feasible, but length is 1 and lower_bound is 1"),
         (&[("optimal", "unsolvable")], "the status is unsolvable, but there is a plan"),
         (&[("[[[0,0]],[[1,0]]]", "null")], "the status is optimal, but there is no plan"),

@@ -133,7 +133,10 @@ fn check_random_graph<const REVERSIBLE: bool>(rng: &mut Rng, nodes: u32, edge_co
     }
     let mut layers = vec![0; from_start.iter().flatten().max().map_or(0, |&depth| depth as usize + 1)];
     from_start.iter().flatten().for_each(|&depth| layers[depth as usize] += 1);
-    assert_eq!(search().count_layers(ends().0).layers, layers);
+    let census = search().count_layers(ends().0);
+    assert_eq!((&census.layers, census.is_complete), (&layers, true));
+    let census = search().limits(Limits::new().max_moves(2)).count_layers(ends().0);
+    assert_eq!((&*census.layers, census.is_complete), (&layers[..layers.len().min(3)], layers.len() < 3));
     expected.is_some()
 }
 
@@ -362,4 +365,23 @@ fn states_that_own_memory_are_searched_and_counted_against_the_limit() {
     let search = |limits| Search::new(&Words).threads(2).limits(limits).shortest(["a".repeat(10)], ["b".repeat(10)]);
     assert_eq!(search(Limits::new()).length(), Some(20));
     assert!(matches!(search(Limits::new().memory(32 << 20)), Outcome::Stopped { reason: Stop::Memory, .. }));
+}
+
+#[test]
+fn successors_that_prune_toward_the_goal_do_not_prune_the_backward_side() {
+    struct Line;
+
+    impl Space for Line {
+        type State = i32;
+        const REVERSIBLE: bool = true;
+
+        fn successors(&self, &number: &i32, next: &mut impl Sink<i32>) {
+            let moves_left = next.moves_left().unwrap_or(u32::MAX);
+            next.push_all([number - 1, number + 1].into_iter().filter(|next| next.abs_diff(20) <= moves_left));
+        }
+    }
+
+    // With several starts, the backward side is the smaller, and grows all the way.
+    let outcome = Search::new(&Line).limits(Limits::new().max_moves(20)).shortest([0, -2, -4, -6], [20]);
+    assert_eq!(outcome.length(), Some(20));
 }

@@ -159,9 +159,9 @@ pub struct ShowArgs {
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
 
-    /// Draw only the record of this case
+    /// Draw only the Nth record, counting from 1
     #[arg(long, value_name = "N")]
-    pub case: Option<u64>,
+    pub record: Option<u64>,
 }
 
 #[derive(Args)]
@@ -187,7 +187,7 @@ pub struct MapfArgs {
     #[arg(long, value_name = "N")]
     pub agents: Option<NonZeroUsize>,
 
-    /// Also write the plan to FILE, as mapf-visualizer reads it
+    /// Also write the plan to FILE, as mapf-visualizer reads it; `-` for standard output
     #[arg(long, value_name = "FILE")]
     pub paths: Option<PathBuf>,
 

@@ -1,5 +1,6 @@
 //! `halfway mapf`.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +20,9 @@ pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
     let input = Input::new(Some(&args.scenario));
     let (puzzle, map_name) = scenario::load(&input, args.map.as_deref(), args.agents.map(usize::from), console)?;
     // Opened first, so that a bad path does not cost a whole search.
-    let paths_file = args.paths.as_deref().map(|path| OutputFile::create(path, console)).transpose()?;
+    let prints_paths = args.paths.as_deref() == Some(Path::new("-"));
+    let paths_file =
+        args.paths.as_deref().filter(|_| !prints_paths).map(|path| OutputFile::create(path, console)).transpose()?;
     let reporter = Reporter {
         time_limit: args.solving.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
         answer: Answer::Summary,
@@ -33,6 +36,9 @@ pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
         (Some(file), None) => {
             console.note(&format!("there is no plan, so {} is not written", file.name()));
             Ok(())
+        }
+        (None, Some(plan)) if prints_paths => {
+            console.write(|output| paths::write(output, plan)).map_err(Failure::Output)
         }
         (None, _) => Ok(()),
     };

@@ -21,7 +21,7 @@ pub fn run(args: &ShowArgs, console: &Console) -> Result<(), Failure> {
     let numbered = (1..).zip(Reader::new(input.open(console, || !console.is_cancelled())?));
     let mut records = numbered
         .map_while(|(number, record)| Some((number, record.map_err(|error| bad_input = Some(error)).ok()?)))
-        .filter(|(number, record)| args.case.is_none_or(|case| record.case.unwrap_or(*number) == case))
+        .filter(|(number, _)| args.record.is_none_or(|wanted| *number == wanted))
         .map(|(number, record)| {
             if let Err(fault) = check::claim(&record.puzzle, &record.claim) {
                 console.note(&format!("warning: record {number} is faulty: {fault}"));
@@ -35,18 +35,18 @@ pub fn run(args: &ShowArgs, console: &Console) -> Result<(), Failure> {
                 return render::write_html(output, std::iter::once(first).chain(&mut records));
             }
             if records.by_ref().count() > 0 {
-                console.note("note: a picture shows only the first record; --case picks another");
+                console.note("note: a picture shows only the first record; --record picks another");
             }
             render::write_svg(output, &first)
         })?;
         Ok(file)
     });
     drop(records);
-    match (bad_input, draft, args.case) {
+    match (bad_input, draft, args.record) {
         _ if console.is_cancelled() => Ok(()),
         (Some(error), ..) => Err(input.failure(error)),
         (None, Some(file), _) => file.and_then(OutputFile::put_in_place),
         (None, None, None) => Err(Failure::BadInput(format!("{} holds no records", input.name))),
-        (None, None, Some(case)) => Err(Failure::BadInput(format!("{} holds no record of case {case}", input.name))),
+        (None, None, Some(number)) => Err(Failure::BadInput(format!("{} holds no record {number}", input.name))),
     }
 }

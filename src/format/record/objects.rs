@@ -115,9 +115,14 @@ impl<'a> Object<'a> {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             let cause = if error.is_eof() { "the record is cut short".into() } else { abridged(cause) };
+            let cause = cause.replace("a tuple of size 2", "a cell, which is [x, y]");
             let column = error.column().saturating_sub(1);
             self.line(error.line().saturating_sub(1)).error_at(column..column + 1, cause)
         })
+    }
+
+    pub fn mentions(self, key: &str) -> bool {
+        self.text.contains(&format!("\"{key}\""))
     }
 
     /// An error that points at the first mention of `key`.

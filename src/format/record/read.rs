@@ -12,12 +12,12 @@ use super::lists::RowsField;
 use super::objects::{Object, Objects};
 use super::puzzle::PuzzleFields;
 use crate::format::{InputError, ReadError};
-use crate::model::{Claim, Plan, Puzzle, Status};
+use crate::model::{Claim, Plan, Puzzle, Solution, Status};
 
 /// A longer `source` is no list of file names, and is passed over.
 const MAX_SOURCE_BYTES: usize = 16 << 10;
 
-/// A record as it was read. The puzzle is valid; the claim is for [`check::claim`](crate::check::claim).
+/// A puzzle and what is said of it. The puzzle is valid; the claim is for [`check::claim`](crate::check::claim).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {
@@ -29,6 +29,13 @@ pub struct Record {
     pub puzzle: Puzzle,
     /// What the record says about the puzzle.
     pub claim: Claim,
+}
+
+impl Record {
+    /// The record of a solver's answer, with no case number and no source.
+    pub fn new(puzzle: impl Into<Puzzle>, solution: Solution) -> Self {
+        Self { case: None, source: Vec::new(), puzzle: puzzle.into(), claim: solution.into() }
+    }
 }
 
 /// Reads records, one a line or pretty-printed, to the end of the input.
@@ -85,7 +92,9 @@ fn parse<'a, T: Deserialize<'a>>(object: Object<'a>) -> Result<T, InputError> {
 }
 
 fn read_record(object: Object<'_>) -> Result<Record, InputError> {
-    let fields: RecordFields<'_> = parse(object)?;
+    let is_request = || read_puzzle(object).is_ok() && !object.mentions("status");
+    let hint = || is_request().then_some("this is a puzzle with no answer yet, which `halfway solve` reads");
+    let fields: RecordFields<'_> = parse(object).map_err(|error| error.with_hint(hint()))?;
     check_format(object, fields.format)?;
     let status = Status::ALL.into_iter().find(|status| status.name() == fields.status).ok_or_else(|| {
         let known = Status::ALL.map(Status::name).join(", ");

@@ -34,7 +34,7 @@ impl<T> Arena<T> {
         self.chunks.get(place / Self::CHUNK_LEN)?.items.get(place % Self::CHUNK_LEN)
     }
 
-    /// The items at `places` in runs, each with its first place. None of which may have been released.
+    /// The items at `places` in runs, each with its first place. None may have been released.
     #[inline(always)]
     pub fn slices(&self, places: Range<usize>) -> impl Iterator<Item = (usize, &[T])> {
         Self::by_chunk(places)
