@@ -8,8 +8,7 @@ use fastrand::Rng;
 
 use super::index_below;
 use crate::board::{Cell, Grid};
-
-const WAYS: [(i16, i16); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
+use crate::model::Directions;
 
 /// The free cells in the order opened, each with the index of the one that it was opened from.
 pub(super) struct Tree {
@@ -35,7 +34,7 @@ impl Tree {
                     .filter_map(|way| cell.offset(way));
                 (is_inside && around.all(|near| !free[usize::from(near.y)][usize::from(near.x)])).then_some(cell)
             };
-            let openings: Vec<Cell> = WAYS.iter().filter_map(opening).collect();
+            let openings: Vec<Cell> = Directions::Four.offsets().iter().filter_map(opening).collect();
             if openings.is_empty() {
                 growing.remove(turn);
             } else {

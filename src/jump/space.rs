@@ -18,9 +18,7 @@ use crate::search::{Budget, Ranking, Sink, Space};
 
 /// Searches with a narrow state that holds the puzzle.
 pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget) -> Finding {
-    let mut kinds = puzzle.kinds().to_vec();
-    kinds.sort_unstable();
-    kinds.dedup();
+    let kinds = puzzle.distinct_kinds();
     let are_few = puzzle.starts().len() <= CellList::MAX_PIECES;
     let solve = match (puzzle.grid().free_count(), kinds.len()) {
         (..=64, ..=1) => solve_as::<1, 1, Position<1, 1>>,

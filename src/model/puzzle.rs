@@ -186,6 +186,14 @@ impl JumpPuzzle {
         &self.kinds
     }
 
+    /// Each kind once, in order.
+    pub(crate) fn distinct_kinds(&self) -> Vec<char> {
+        let mut kinds = self.kinds.clone();
+        kinds.sort_unstable();
+        kinds.dedup();
+        kinds
+    }
+
     /// The lines along which pieces move.
     pub fn directions(&self) -> Directions {
         self.directions

@@ -25,9 +25,7 @@ impl<'a> Scene<'a> {
             position.len() == puzzle.starts().len() && position.iter().all(|&cell| puzzle.grid().contains(cell))
         };
         let plan = claim.plan.as_ref().filter(|plan| plan.positions().len() > 0 && plan.positions().all(fits));
-        let mut kinds = if let Puzzle::Jump(puzzle) = puzzle { puzzle.kinds().to_vec() } else { Vec::new() };
-        kinds.sort_unstable();
-        kinds.dedup();
+        let kinds = if let Puzzle::Jump(puzzle) = puzzle { puzzle.distinct_kinds() } else { Vec::new() };
         Self { record, fault: check::claim(puzzle, claim).err(), plan, kinds }
     }
 

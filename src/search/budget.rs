@@ -79,14 +79,12 @@ impl Budget {
         if self.account.cancel.iter().chain(&self.called_off).any(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.work_spent() >= self.work_allowed { Err(Stop::Time) } else { Ok(()) }
+        if self.is_late() || self.work_spent() >= self.work_allowed { Err(Stop::Time) } else { Ok(()) }
     }
 
     /// Whether the caller's own time is up, or it has cancelled: nothing more will be searched.
     pub fn is_over(&self) -> bool {
-        self.account.cancel.as_ref().is_some_and(Cancel::is_cancelled)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.account.cancel.as_ref().is_some_and(Cancel::is_cancelled) || self.is_late()
     }
 
     /// A counter of one thread's work.
@@ -124,6 +122,10 @@ impl Budget {
     /// States visited so far.
     pub fn states(&self) -> u64 {
         self.account.states.load(Relaxed)
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn charge(&self, work: u64) {

@@ -1,15 +1,16 @@
 //! Bad input and usage: exit code 2, and a message with the line, the cause and the text.
 
-use crate::{MAZE, run};
+use crate::{MAZE, Run, run};
 
 #[track_caller]
-pub fn assert_refused(args: &str, input: &str, line: u32, cause: &str) {
+pub fn assert_refused(args: &str, input: &str, line: u32, cause: &str) -> Run {
     let run = run(args, input);
     assert_eq!(run.code, 2, "{input:?}: {}", run.stderr);
     assert!(run.stderr.starts_with(&format!("error: <stdin>:{line}: ")), "{input:?}: {}", run.stderr);
     assert!(run.stderr.contains(cause), "{input:?}: {}", run.stderr);
     let shown: String = input.lines().nth(line as usize - 1).unwrap().replace('\t', " ").chars().take(20).collect();
     assert!(run.stderr.contains(&shown) || run.stderr.contains("| ..."), "{input:?}: {}", run.stderr);
+    run
 }
 
 #[test]

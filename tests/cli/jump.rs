@@ -1,5 +1,6 @@
 //! `halfway jump`.
 
+use crate::bad_input::assert_refused;
 use crate::{answers, run};
 
 /// Ten men in opposite corners of a Chinese Checkers rhombus. Bell (Integers 9, 2009) shows that they need 27 moves.
@@ -69,19 +70,18 @@ fn bad_files_name_the_line_and_the_cause() {
         (with_goal("oo.\n..#") + "directions = 5", 9, "`directions` must be 4, 6 or 8"),
         (with_goal("oo.\n..#") + "chains = 'yes'", 9, "`chains` must be true or false"),
         ("start = 'o.'\ngoal = ['.o']".into(), 2, "`goal` must be a string"),
-        ("start = 'o.'\n".into(), 1, "the key `goal` is missing"),
         ("start = 'o.'\ngoal = .o".into(), 2, "this is not TOML"),
         ("5 3 1\n#####\n".into(), 1, "`halfway ghosts` reads"),
     ];
     for (file, line, cause) in cases {
-        let run = run("jump", &file);
-        assert_eq!((run.code, &*run.stdout), (2, ""), "{file}");
-        assert!(
-            run.stderr.starts_with(&format!("error: <stdin>:{line}: ")) && run.stderr.contains(cause),
-            "{}",
-            run.stderr
-        );
+        assert_eq!(assert_refused("jump", &file, line, cause).stdout, "", "{file}");
     }
+    // No line holds this fault, so none is shown.
+    let missing = run("jump", "start = 'o.'\n");
+    assert_eq!(
+        (missing.code, &*missing.stdout, &*missing.stderr),
+        (2, "", "error: <stdin>:1: the key `goal` is missing\n")
+    );
     assert!(run("ghosts", ten_men()).stderr.contains("`halfway jump` reads"));
 }
 

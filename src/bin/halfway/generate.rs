@@ -28,7 +28,7 @@ pub fn run(what: &Generate, console: &Console) -> Result<(), Failure> {
             let grid = Input::new(Some(map)).read(console, |source| movingai::read_map(source))?;
             let puzzle = generate::agents(&grid, agents.into(), seed).map_err(refusal)?;
             let map_name = map.file_name().unwrap_or_default().to_string_lossy();
-            Ok(movingai::write_scenario(io::LineWriter::new(output), &map_name, &puzzle)?)
+            Ok(movingai::write_scenario(output, &map_name, &puzzle)?)
         }
     }
 }

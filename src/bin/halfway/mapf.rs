@@ -19,8 +19,9 @@ const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
     let input = Input::new(Some(&args.scenario));
     let (puzzle, map_name) = scenario::load(&input, args.map.as_deref(), args.agents.map(usize::from), console)?;
-    // Opened first, so that a bad path does not cost a whole search.
+
     let prints_paths = args.paths.as_deref() == Some(Path::new("-"));
+    // Opened first, so that a bad path does not cost a whole search.
     let paths_file =
         args.paths.as_deref().filter(|_| !prints_paths).map(|path| OutputFile::create(path, console)).transpose()?;
     let reporter = Reporter {

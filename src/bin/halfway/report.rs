@@ -19,7 +19,6 @@ pub enum Answer {
     YesOrNo,
     /// The status and the figures, as `key=value` pairs.
     Summary,
-    Record,
 }
 
 /// A solving command's flags, with its own defaults and ways of speaking.
@@ -28,6 +27,8 @@ pub struct Reporter<'a> {
     pub args: &'a SolvingArgs,
     pub max_moves: Option<u32>,
     pub time_limit: Option<Duration>,
+    /// Whether a record takes the place of the answer.
+    pub prints_records: bool,
     pub answer: Answer,
     pub notation: Notation,
     pub source: Vec<(&'a str, &'a str)>,
@@ -41,6 +42,7 @@ impl<'a> Reporter<'a> {
             args,
             max_moves: args.max_moves,
             time_limit: args.time_limit,
+            prints_records: args.json,
             answer: Answer::Length,
             notation: Notation::Numbers,
             source: vec![("file", file)],
@@ -50,8 +52,8 @@ impl<'a> Reporter<'a> {
     /// No more is asked of the solver than will be shown.
     pub fn effort(&self) -> Effort {
         match self.answer {
-            _ if self.args.plan || self.args.json => Effort::Tidy,
-            Answer::Summary | Answer::Record => Effort::Tidy,
+            _ if self.args.plan || self.prints_records => Effort::Tidy,
+            Answer::Summary => Effort::Tidy,
             Answer::Length => Effort::Shortest,
             Answer::YesOrNo => Effort::AnyPlan,
         }
@@ -59,7 +61,7 @@ impl<'a> Reporter<'a> {
 
     pub fn report(&self, case: u64, puzzle: &Puzzle, solution: &Solution) -> Result<(), Failure> {
         self.console.write(|output| {
-            if self.args.json || self.answer == Answer::Record {
+            if self.prints_records {
                 return record::write(output, case, puzzle, solution, &self.source);
             }
             self.write_answer(output, puzzle, solution)?;

@@ -29,6 +29,7 @@ pub fn write_scenario(mut output: impl Write, map_name: &str, puzzle: &MapfPuzzl
     for (&start, &goal) in puzzle.starts().iter().zip(puzzle.goals()) {
         let length = if is_measured { ruler.steps(start, goal).unwrap_or(0) } else { start.manhattan(goal) };
         let cells = format!("{}\t{}\t{}\t{}", start.x, start.y, goal.x, goal.y);
+        // One write for each row, so that output which is cut off ends with a whole one.
         output.write_all(
             format!("{}\t{map_name}\t{width}\t{height}\t{cells}\t{length}.00000000\n", length / 4).as_bytes(),
         )?;

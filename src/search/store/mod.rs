@@ -42,6 +42,12 @@ fn shard_of(hash: u64) -> usize {
     (hash >> (u64::BITS - SHARD_BITS)) as usize
 }
 
+/// `places.contains(&place)` in one comparison, whose outcome is nearly always the same.
+#[inline(always)]
+fn is_among(place: usize, places: &Range<usize>) -> bool {
+    place.wrapping_sub(places.start) < places.end - places.start
+}
+
 /// Whether the dense store should take over from one that lists `len` states. A small array is worth
 /// mapping and scanning early. A large one waits until the list is a third of its size, so that a search
 /// which ends soon after has not taken far more than it needed; or until the two would soon not both fit.

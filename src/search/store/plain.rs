@@ -6,7 +6,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::hash_of;
+use super::{hash_of, is_among};
 use crate::search::step::{Halt, Side, Step, Tally};
 use crate::search::{Budget, Lease, Space, Stop};
 
@@ -106,7 +106,7 @@ impl<State: Clone + Eq + Hash> Plain<State> {
     ) -> Result<(), Halt<State>> {
         let state = step.space.canonical(state);
         match self.find(&state) {
-            Ok(place) if place.wrapping_sub(opposite.start) < opposite.end - opposite.start => Err(Halt::Met(state)),
+            Ok(place) if is_among(place, opposite) => Err(Halt::Met(state)),
             Ok(_) => Ok(()),
             Err(slot) => self.add(state, slot, step, tally),
         }

@@ -7,9 +7,9 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::arena::Arena;
-use super::hash_of;
 use super::index::Index;
 use super::prefetch::prefetch;
+use super::{hash_of, is_among};
 use crate::search::step::{Halt, Step, Tally};
 use crate::search::{Budget, Lease, Space, Stop};
 
@@ -88,7 +88,7 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
         match self.index.find(hash, |place| self.states.get(place) == Some(&state)) {
-            Ok(place) if self.is_opposite(place) => return Err(Halt::Met(state)),
+            Ok(place) if is_among(place, &self.opposite) => return Err(Halt::Met(state)),
             Err(vacancy) if step.admits(&state, tally)? => {
                 self.index.fill(vacancy, hash, self.states.len());
                 self.append(state, step.space)?;
@@ -138,7 +138,7 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         let mut meetings = false;
         for ((guess, &(hash, _)), &(next, _)) in guesses.iter_mut().zip(batch).zip(coming) {
             let place = self.index.guess(hash, any_place);
-            meetings |= self.is_opposite(place);
+            meetings |= is_among(place, &self.opposite);
             *guess = self.state(place).inspect(|state| prefetch(*state));
             self.index.prefetch(next);
         }
@@ -168,10 +168,5 @@ impl<State: Clone + Eq + Hash> Shard<State> {
             meter.spend(states.len() as u64)?;
             Ok((first_place, states.iter().map(hash_of)))
         }))
-    }
-
-    #[inline(always)]
-    fn is_opposite(&self, place: usize) -> bool {
-        place.wrapping_sub(self.opposite.start) < self.opposite.end - self.opposite.start
     }
 }
