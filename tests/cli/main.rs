@@ -14,6 +14,7 @@ mod mapf;
 #[cfg(unix)]
 mod process;
 mod records;
+mod released;
 mod show;
 mod solve;
 

@@ -2,3 +2,4 @@
 
 mod checker;
 mod engine;
+mod released;
