@@ -27,6 +27,9 @@ struct Args {
     /// A two-way search for Solitaire
     #[arg(long)]
     solitaire: Option<PathBuf>,
+    /// An earlier build of halfway, to time in turn with this one
+    #[arg(long)]
+    earlier: Option<PathBuf>,
     #[arg(long, default_value_t = 3)]
     rounds: usize,
     /// Passed by `cargo bench`
@@ -45,8 +48,10 @@ fn main() -> Result<()> {
     rows.push(("solitaire/mixed", solitaire, &["", "--json", "--algorithm bidirectional"]));
     rows.extend(["ghosts/four-ghosts", "ghosts/statement"].map(|name| (name, &None, &[""][..])));
 
-    println!("| Cases | Flags | CPU ms | Wall ms | Peak MB | Peer's CPU ms | Peer's peak MB | Ratio |");
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| Cases | Flags | CPU ms | Wall ms | Peak MB | CPU over earlier build's | Peer's CPU ms | Peer's peak MB | Ratio |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, peer, flag_sets) in rows {
         compare(&args, name, peer.as_deref(), flag_sets)?;
     }
@@ -63,26 +68,30 @@ fn compare(args: &Args, name: &str, peer: Option<&Path>, flag_sets: &[&str]) -> 
         if agrees { Ok(run) } else { Err(format!("{command:?} gave wrong answers on {name}").into()) }
     };
     let mut peer_runs = Vec::new();
-    let mut own_runs: Vec<Vec<Measurement>> = flag_sets.iter().map(|_| Vec::new()).collect();
+    let programs = Vec::from_iter([Path::new(HALFWAY)].into_iter().chain(args.earlier.as_deref()));
+    let mut own_runs: Vec<[Vec<Measurement>; 2]> = flag_sets.iter().map(|_| Default::default()).collect();
     for _ in 0..args.rounds {
         peer_runs.extend(peer.map(|peer| run(&mut Command::new(peer), true)).transpose()?);
         for (flags, runs) in flag_sets.iter().zip(&mut own_runs) {
-            let mut command = Command::new(HALFWAY);
-            command.args(name.split('/').take(1)).args(["--threads", "1"]).args(flags.split_whitespace());
             for _ in 0..if flags.contains("--algorithm") { 1 } else { QUICK_REPEATS } {
-                runs.push(run(&mut command, *flags != "--json")?);
+                for (program, runs) in programs.iter().zip(&mut *runs) {
+                    let mut command = Command::new(program);
+                    command.args(name.split('/').take(1)).args(["--threads", "1"]).args(flags.split_whitespace());
+                    runs.push(run(&mut command, *flags != "--json")?);
+                }
             }
         }
     }
     let cpu = |runs: &[Measurement]| 1e3 * median(runs.iter().map(|run| run.cpu_seconds));
     let peak = |runs: &[Measurement]| median(runs.iter().map(|run| run.peak_megabytes));
-    for (flags, runs) in flag_sets.iter().zip(&own_runs) {
+    for (flags, [runs, earlier]) in flag_sets.iter().zip(&own_runs) {
+        let change = if earlier.is_empty() { String::new() } else { format!("{:.2}", cpu(runs) / cpu(earlier)) };
         let wall = 1e3 * median(runs.iter().map(|run| run.wall_seconds));
         let against = match peer {
             Some(_) => format!("{:.0} | {:.1} | {:.1}", cpu(&peer_runs), peak(&peer_runs), cpu(&peer_runs) / cpu(runs)),
             None => "| |".into(),
         };
-        println!("| {name} | {flags} | {:.1} | {wall:.1} | {:.1} | {against} |", cpu(runs), peak(runs));
+        println!("| {name} | {flags} | {:.1} | {wall:.1} | {:.1} | {change} | {against} |", cpu(runs), peak(runs));
     }
     Ok(())
 }

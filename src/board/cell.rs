@@ -29,6 +29,18 @@ impl Cell {
         Some(Self::new(self.x.checked_add_signed(dx)?, self.y.checked_add_signed(dy)?))
     }
 
+    /// The name of the step to a neighbouring cell, or to this one.
+    pub(crate) fn action_to(self, next: Self) -> &'static str {
+        use std::cmp::Ordering::{Equal, Greater, Less};
+        match (next.x.cmp(&self.x), next.y.cmp(&self.y)) {
+            (Less, _) => "left",
+            (Greater, _) => "right",
+            (Equal, Less) => "up",
+            (Equal, Greater) => "down",
+            (Equal, Equal) => "wait",
+        }
+    }
+
     /// The steps to `other` on a board with no walls.
     pub(crate) fn manhattan(self, other: Self) -> u32 {
         u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y))

@@ -4,10 +4,14 @@ use std::fmt;
 use std::io;
 use std::ops::Range;
 
-use super::lines::Line;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-/// Characters of the offending line that are shown on each side of the fault.
-const CONTEXT: usize = 60;
+/// Bytes of the offending line that are kept on each side of the fault. Fewer are shown.
+const CONTEXT: usize = 400;
+/// A cause can quote a value of any length.
+const MAX_CAUSE: usize = 1000;
+const ENCODING_HINT: &str =
+    "the likely cause is the file's encoding: save it as UTF-8, or as UTF-16 with a byte-order mark";
 
 /// Why an input could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +25,8 @@ pub enum ReadError {
     Input(#[from] InputError),
 }
 
-/// A fault in the text of an input. It displays as one line; [`report`](Self::report) shows more.
+/// A fault in the text of an input. It displays as one line, with its hints under `{:#}`;
+/// [`report`](Self::report) shows more.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputError(Box<Details>);
 
@@ -29,38 +34,40 @@ pub struct InputError(Box<Details>);
 struct Details {
     line: u64,
     cause: String,
-    /// Part of the line, and the columns of it that are at fault.
+    /// Part of the line, and the bytes of it that are at fault.
     excerpt: Option<(String, Range<usize>)>,
-    hint: Option<String>,
+    hints: Vec<String>,
 }
 
 impl InputError {
-    /// A fault at a line that cannot be shown, such as the end of the input.
+    /// A fault at a line that is not shown, such as the end of the input.
     pub(super) fn new(line: u64, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { line, cause: cause.into(), excerpt: None, hint: None }))
+        let cause = cause.into().chars().take(MAX_CAUSE).map(printable).collect();
+        Self(Box::new(Details { line, cause, excerpt: None, hints: Vec::new() }))
     }
 
-    /// A fault in the bytes `span` of `line`.
-    pub(super) fn within(line: Line<'_>, span: Range<usize>, cause: impl Into<String>) -> Self {
-        let boundary =
-            |at: usize| (0..=at.min(line.text.len())).rfind(|&at| line.text.is_char_boundary(at)).unwrap_or(0);
-        let (before, rest) = line.text.split_at(boundary(span.start));
-        let shown_from = before.char_indices().rev().nth(CONTEXT - 1).map_or(0, |(at, _)| at);
-        let mut text = String::from(if shown_from > 0 { "..." } else { "" });
-        text.extend(before[shown_from..].chars().map(printable));
-        let first = text.chars().count();
-        let width = rest.char_indices().take(CONTEXT).take_while(|&(at, _)| at < span.len()).count();
-        text.extend(rest.chars().take(2 * CONTEXT).map(printable));
-        if rest.chars().nth(2 * CONTEXT).is_some() {
-            text.push_str("...");
-        }
-        let mut error = Self::new(line.number, cause);
-        error.0.excerpt = Some((text, first..first + width.max(1)));
-        error
+    /// Shows the line's `text`, in which the bytes `span` are at fault.
+    pub(super) fn showing(mut self, text: &str, span: Range<usize>) -> Self {
+        let start = text.floor_char_boundary(span.start);
+        let end = text.ceil_char_boundary(span.end.clamp(start + 1, start + CONTEXT));
+        let (from, to) =
+            (text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.floor_char_boundary(end + CONTEXT));
+        let [before, fault, after] =
+            [from..start, start..end, end..to].map(|part| String::from_iter(text[part].chars().map(printable)));
+        self.0.excerpt = Some((format!("{before}{fault}{after}"), before.len()..before.len() + fault.len()));
+        self.suspecting(&text[from..to])
+    }
+
+    /// Blames the encoding if `text` shows signs of it.
+    pub(super) fn suspecting(self, text: &str) -> Self {
+        // The first stands for bytes that are not UTF-8, and UTF-16 without its mark is full of the second.
+        let is_spoilt = text.contains([char::REPLACEMENT_CHARACTER, '\0']);
+        let is_news = !self.0.hints.iter().any(|hint| hint == ENCODING_HINT);
+        self.with_hint((is_spoilt && is_news).then_some(ENCODING_HINT))
     }
 
     pub(super) fn with_hint(mut self, hint: Option<impl Into<String>>) -> Self {
-        self.0.hint = hint.map(Into::into).or(self.0.hint);
+        self.0.hints.extend(hint.map(Into::into));
         self
     }
 
@@ -71,21 +78,18 @@ impl InputError {
 
     /// Several lines for a person: the file and line, the cause, the offending text and any hint.
     pub fn report(&self, file: &str) -> String {
-        let Details { line, cause, excerpt, hint } = &*self.0;
-        let cause: String = cause.chars().map(printable).collect();
-        let mut report = format!("{file}:{line}: {cause}");
-        let margin = " ".repeat(line.to_string().len());
-        if let Some((text, span)) = excerpt {
-            report += &format!("\n {line} | {text}\n {margin} | {}{}", " ".repeat(span.start), "^".repeat(span.len()));
-        }
-        if let Some(hint) = hint {
-            report += &format!("\n {margin} = {hint}");
-        }
-        report
+        let Details { line, cause, excerpt, hints } = &*self.0;
+        let snippet = excerpt.iter().map(|(text, span)| {
+            Snippet::source(text).line_start(*line as usize).annotation(AnnotationKind::Primary.span(span.clone()))
+        });
+        let report = Group::with_title(Level::ERROR.no_name().primary_title(format!("{file}:{line}: {cause}")))
+            .elements(snippet)
+            .elements(hints.iter().map(|hint| Level::HELP.message(hint)));
+        Renderer::plain().render(&[report])
     }
 }
 
-/// Keeps the input's control characters away from the terminal, one column for one.
+/// Keeps the input's control characters away from the terminal.
 fn printable(character: char) -> char {
     match character {
         '\t' => ' ',
@@ -96,7 +100,9 @@ fn printable(character: char) -> char {
 
 impl fmt::Display for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.0.line, self.0.cause)
+        write!(formatter, "line {}: {}", self.0.line, self.0.cause)?;
+        let hints = if formatter.alternate() { &self.0.hints[..] } else { &[] };
+        hints.iter().try_for_each(|hint| write!(formatter, "; {hint}"))
     }
 }
 

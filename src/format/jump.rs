@@ -13,97 +13,64 @@
 use std::io::Read;
 use std::ops::Range;
 
+use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
-use super::lines::{Line, Lines, PUZZLE_LINE};
+use super::lines::SizeLimit;
 use super::lookalike::Format;
+use super::passage::{self, Passage};
+use super::wording::in_plain_words;
 use super::{InputError, ReadError};
 use crate::board::{Cell, Grid};
 use crate::model::{Directions, JumpPuzzle};
 
-const MAX_FILE_BYTES: usize = 2 << 20;
+const FILE_LIMIT: SizeLimit = SizeLimit { bytes: 2 << 20, name: "2 MiB for a jump puzzle" };
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    start: Spanned<String>,
+    goal: Spanned<String>,
+    directions: Option<Spanned<u32>>,
+    #[serde(default)]
+    chains: bool,
+}
 
 /// Reads one puzzle. Its pieces are numbered in reading order.
 pub fn read(input: impl Read) -> Result<JumpPuzzle, ReadError> {
-    let (mut lines, mut text) = (Lines::new(input, PUZZLE_LINE), String::new());
-    while let Some(line) = lines.next()? {
-        if text.len() + line.text.len() > MAX_FILE_BYTES {
-            return Err(line.error("this file is past the limit of 2 MiB for a jump puzzle").into());
-        }
-        text.extend([line.text, "\n"]);
-    }
-    Ok(File { text: &text }.puzzle()?)
+    Ok(puzzle_in(Passage::file(&passage::read_file(input, FILE_LIMIT)?))?)
 }
 
-/// The whole text, in which faults are named by their bytes.
-#[derive(Clone, Copy)]
-struct File<'a> {
-    text: &'a str,
-}
-
-impl File<'_> {
-    fn puzzle(self) -> Result<JumpPuzzle, InputError> {
-        let table = DeTable::parse(self.text).map_err(|error| {
-            let first = self.text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-            let hint = Format::Jump.redirection(Line { number: 1, text: first });
-            self.error(error.span().unwrap_or_default(), format!("this is not TOML: {}", error.message()))
-                .with_hint(hint)
-        })?;
-        let (mut directions, mut chains, mut start, mut goal) = (Directions::Four, false, None, None);
-        let mut entries = Vec::from_iter(table.get_ref());
-        entries.sort_by_key(|(key, _)| key.span().start);
-        for (key, value) in entries {
-            let expected = |what: &str| self.error(value.span(), format!("`{key}` must be {what}"));
-            match &**key.get_ref() {
-                "directions" => {
-                    let number = value.get_ref().as_integer();
-                    let count = number.and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
-                    directions = count.and_then(Directions::from_count).ok_or_else(|| expected("4, 6 or 8"))?;
-                }
-                "chains" => chains = value.get_ref().as_bool().ok_or_else(|| expected("true or false"))?,
-                "start" => start = Some(Drawing::read(self, "start", value)?),
-                "goal" => goal = Some(Drawing::read(self, "goal", value)?),
-                _ => {
-                    let hint = "the keys are `start`, `goal`, `directions` and `chains`";
-                    return Err(self.error(key.span(), "this key is unknown").with_hint(Some(hint)));
-                }
-            }
-        }
-        let missing =
-            |key| InputError::new(self.text.lines().count().max(1) as u64, format!("the key `{key}` is missing"));
-        let (start, goal) = (start.ok_or_else(|| missing("start"))?, goal.ok_or_else(|| missing("goal"))?);
-        start.check_same_board(&goal)?;
-        let (starts, kinds): (Vec<_>, Vec<_>) = start.pieces().unzip();
-        let goals = start.goals_in(&goal)?;
-        let puzzle = JumpPuzzle::new(Grid::from_rows(&start.rows), starts, goals, kinds);
-        Ok(puzzle.map_err(|error| start.error(error.to_string()))?.with_directions(directions).with_chains(chains))
-    }
-
-    fn error(self, span: Range<usize>, cause: impl Into<String>) -> InputError {
-        let at = span.start.min(self.text.len().saturating_sub(1));
-        let before = &self.text.as_bytes()[..at];
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        let number = memchr::memchr_iter(b'\n', before).count() as u64 + 1;
-        let line = Line { number, text: self.text[line_start..].lines().next().unwrap_or_default() };
-        line.error_at(at - line_start..span.end.saturating_sub(line_start), cause)
-    }
+fn puzzle_in(file: Passage<'_>) -> Result<JumpPuzzle, InputError> {
+    let document = toml::Deserializer::parse(file.text).map_err(|error| {
+        let cause = format!("this is not TOML: {}", error.message());
+        file.error(error.span().unwrap_or_default(), cause).with_hint(Format::Jump.redirection(file.opening()))
+    })?;
+    let keys = Keys::deserialize(document)
+        .map_err(|error| file.error(error.span().unwrap_or_default(), in_plain_words(error.message())))?;
+    let directions = keys.directions.map_or(Ok(Directions::Four), |count| {
+        Directions::from_count(*count.get_ref())
+            .ok_or_else(|| file.error(count.span(), "`directions` must be 4, 6 or 8"))
+    })?;
+    let (start, goal) = (Drawing::read(file, "start", &keys.start)?, Drawing::read(file, "goal", &keys.goal)?);
+    start.check_same_board(&goal)?;
+    let (starts, kinds): (Vec<_>, Vec<_>) = start.pieces().unzip();
+    let puzzle = JumpPuzzle::new(Grid::from_rows(&start.rows), starts, start.goals_in(&goal)?, kinds);
+    Ok(puzzle.map_err(|error| start.error(error.to_string()))?.with_directions(directions).with_chains(keys.chains))
 }
 
 /// A rectangle of known marks.
 struct Drawing<'a> {
-    file: File<'a>,
+    file: Passage<'a>,
     name: &'static str,
     span: Range<usize>,
     rows: Vec<&'a str>,
 }
 
 impl<'a> Drawing<'a> {
-    fn read(file: File<'a>, name: &'static str, value: &'a Spanned<DeValue<'_>>) -> Result<Self, InputError> {
+    fn read(file: Passage<'a>, name: &'static str, value: &'a Spanned<String>) -> Result<Self, InputError> {
         let mut drawing = Self { file, name, span: value.span(), rows: Vec::new() };
-        let text =
-            value.get_ref().as_str().ok_or_else(|| drawing.error(format!("`{name}` must be a string of rows")))?;
-        let rows = text.lines().map(str::trim_end).filter(|row| !row.is_empty());
+        let rows = value.get_ref().lines().map(str::trim_end).filter(|row| !row.is_empty());
         let indent = rows.clone().map(|row| row.len() - row.trim_ascii_start().len()).min().unwrap_or(0);
         let side = usize::from(JumpPuzzle::MAX_SIDE);
         for (y, row) in rows.map(|row| &row[indent..]).enumerate() {

@@ -11,6 +11,7 @@ pub(super) enum Format {
     Map,
     Scenario,
     Paths,
+    Yaml,
 }
 
 impl Format {
@@ -27,7 +28,8 @@ impl Format {
         match &*line.words().next()?.text.to_ascii_lowercase() {
             "type" => return Some(Self::Map),
             "version" => return Some(Self::Scenario),
-            _ if line.text.contains(":(") => return Some(Self::Paths),
+            "map:" | "agents:" => return Some(Self::Yaml),
+            _ if line.text.contains(":(") || line.text.contains(")->") => return Some(Self::Paths),
             _ => {}
         }
         let numbers = line.words().try_fold(0, |count, word| word.number("").ok().map(|_| count + 1));
@@ -54,6 +56,7 @@ impl Format {
             Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
             Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
             Self::Paths => "this looks like a paths file, which `halfway verify --scen` reads",
+            Self::Yaml => "this looks like YAML, which `halfway mapf` reads from a file whose name ends in .yaml",
             Self::Record => "this looks like a record, which `halfway solve`, `verify` and `show` read",
         })
     }

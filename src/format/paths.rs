@@ -1,16 +1,16 @@
-//! Plans as mapf-visualizer reads them: one line a step, such as `0:(0,0),(2,0),`.
+//! Plans as text: one line a step, as mapf-visualizer reads them, or one line an agent.
 
 use std::io::{self, Read, Write};
 
-use super::lines::{Line, Lines, PUZZLE_LINE};
+use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::{InputError, ReadError};
 use crate::board::Cell;
-use crate::model::Plan;
+use crate::model::{Plan, Rows};
 
 /// As many cells as 512 MiB of the shortest, `(0,0),`, would be.
 const MAX_CELLS: usize = (512 << 20) / 6;
 
-/// Writes a line for each position of `plan`.
+/// Writes a line for each position of `plan`, such as `0:(0,0),(2,0),`.
 pub fn write(mut output: impl Write, plan: &Plan) -> io::Result<()> {
     for (step, position) in plan.positions().enumerate() {
         write!(output, "{step}:")?;
@@ -20,31 +20,87 @@ pub fn write(mut output: impl Write, plan: &Plan) -> io::Result<()> {
     Ok(())
 }
 
-/// Reads a plan from any solver. Lines without `:(` are skipped, and the others must count their
-/// steps from 0. The plan is unchecked, and keeps any waits at its end.
+/// Writes a line for each agent, up to its last move.
+pub(super) fn write_by_agent(mut output: impl Write, plan: &Plan) -> io::Result<()> {
+    for agent in 0..plan.pieces() {
+        write!(output, "Agent {agent}: ")?;
+        plan.route_to_arrival(agent).iter().try_for_each(|cell| write!(output, "({},{})->", cell.y, cell.x))?;
+        writeln!(output)?;
+    }
+    Ok(())
+}
+
+/// What each line of a file lists.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// `0:(x,y),(x,y),`
+    ByStep,
+    /// `Agent 0: (row,column)->(row,column)->`
+    ByAgent,
+}
+
+impl Layout {
+    /// The layout and the number of a line that lists cells, and where those begin.
+    fn of(line: Line<'_>) -> Option<(Self, &str, usize)> {
+        let Some((label, rest)) = line.text.split_once(':').filter(|(_, rest)| rest.trim_start().starts_with('('))
+        else {
+            return line.text.find(":(").map(|colon| (Self::ByStep, &line.text[..colon], colon + 1));
+        };
+        let (label, first) = (label.trim(), line.text.len() - rest.trim_start().len());
+        match label.split_at_checked("agent".len()) {
+            Some((word, number)) if word.eq_ignore_ascii_case("agent") => Some((Self::ByAgent, number.trim(), first)),
+            _ => (rest.starts_with('(') || label.parse::<u64>().is_ok()).then_some((Self::ByStep, label, first)),
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        if self == Self::ByStep { "step" } else { "agent" }
+    }
+}
+
+/// Reads a plan from any solver: lines such as `0:(x,y),(x,y),` for the steps, or such as
+/// `Agent 0: (row,column)->(row,column)->` for the agents. Either count from 0, and other lines are
+/// skipped. A cell may have a heading, which is ignored. The plan is unchecked, and keeps any waits at its end.
 pub fn read(input: impl Read) -> Result<Plan, ReadError> {
     let mut lines = Lines::new(input, PUZZLE_LINE);
-    let mut plan = Plan::default();
-    let mut position = Vec::new();
+    let (mut rows, mut cells, mut longest) = (Rows::default(), Vec::new(), 0);
+    let (mut file_layout, mut opening) = (None, None::<KeptLine>);
     while let Some(line) = lines.next()? {
-        let Some(colon) = line.text.find(":(") else { continue };
-        let step = plan.positions.len();
-        if line.text[..colon].trim().parse() != Ok(step) {
-            return Err(line.error_at(0..colon, format!("expected step {step}: steps count 0, 1, 2, ...")).into());
+        let Some((layout, number, first)) = Layout::of(line) else {
+            opening = opening.or_else(|| (!line.is_blank()).then(|| line.to_kept()));
+            continue;
+        };
+        let expected = *file_layout.get_or_insert(layout);
+        if layout != expected || number.parse() != Ok(rows.len()) {
+            let cause = format!("expected {0} {1}: {0}s count 0, 1, 2, ...", expected.noun(), rows.len());
+            return Err(line.error_at(0..first - 1, cause).into());
         }
-        read_cells(line, colon + 1, &mut position)?;
-        if plan.positions.cell_count() + position.len() > MAX_CELLS {
+        read_cells(line, first, &mut cells)?;
+        longest = longest.max(cells.len());
+        if longest * (rows.len() + 1) > MAX_CELLS {
             return Err(line.error("this plan is past the limit of 512 MiB for one record").into());
         }
-        plan.positions.try_reserve(position.len()).map_err(io::Error::other)?;
-        plan.positions.push(position.drain(..));
+        rows.try_reserve(cells.len()).map_err(io::Error::other)?;
+        rows.push(cells.drain(..));
     }
-    if plan.positions.len() == 0 {
-        return Err(
-            InputError::new(lines.number().max(1), "there are no steps, which look like `0:(0,0),(2,0),`").into()
-        );
+    let no_plan = "there is no plan, whose lines look like `0:(0,0),(2,0),` or `Agent 0: (0,0)->(0,1)->`";
+    match (file_layout, opening) {
+        (Some(Layout::ByStep), _) => Ok(Plan { positions: rows, hops: None }),
+        (Some(Layout::ByAgent), _) => Ok(Plan { positions: by_step(&rows, longest)?, hops: None }),
+        (None, Some(line)) => Err(line.as_line().error(no_plan).into()),
+        (None, None) => Err(lines.error_at_end(no_plan)),
     }
-    Ok(plan)
+}
+
+/// An agent stays where its route ends. Its cells were read as `(row,column)`.
+fn by_step(routes: &Rows, times: usize) -> io::Result<Rows> {
+    let mut positions = Rows::default();
+    positions.try_reserve(routes.len() * times).map_err(io::Error::other)?;
+    for time in 0..times {
+        let cells = routes.iter().map(|route| route[time.min(route.len() - 1)]);
+        positions.push(cells.map(|cell| Cell::new(cell.y, cell.x)));
+    }
+    Ok(positions)
 }
 
 fn read_cells(line: Line<'_>, first: usize, cells: &mut Vec<Cell>) -> Result<(), InputError> {
@@ -54,13 +110,16 @@ fn read_cells(line: Line<'_>, first: usize, cells: &mut Vec<Cell>) -> Result<(),
         let (cell, after) =
             split_cell(rest).ok_or_else(|| line.error_at(at..at + 1, "expected a cell, such as `(3,0)`"))?;
         cells.push(cell);
-        rest = after.trim_start_matches([',', ';', ' ', '\t']);
+        rest = after.trim_start_matches([',', ';', ' ', '\t', '-', '>']);
     }
     Ok(())
 }
 
 fn split_cell(text: &str) -> Option<(Cell, &str)> {
-    let (pair, rest) = text.strip_prefix('(')?.split_once(')')?;
-    let (x, y) = pair.split_once([',', ';', '\t'])?;
-    Some((Cell::clamped(x.trim().parse().ok()?, y.trim().parse().ok()?), rest))
+    let (inside, rest) = text.strip_prefix('(')?.split_once(')')?;
+    let mut parts = inside.splitn(3, [',', ';', '\t']).map(str::trim);
+    let cell = Cell::clamped(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    // A third number might be a time or a height, so only a word is taken for a heading.
+    let is_heading = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    parts.all(is_heading).then_some((cell, rest))
 }

@@ -45,12 +45,7 @@ pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
 }
 
 pub(super) fn routes_of(graph: &Graph, plan: &Plan) -> Vec<Route> {
-    let route_of = |piece| {
-        let mut route = plan.route(piece).map(|cell| graph.node(cell)).collect();
-        drop_final_waits(&mut route);
-        route
-    };
-    (0..plan.positions().next().map_or(0, <[_]>::len)).map(route_of).collect()
+    (0..plan.pieces()).map(|piece| graph.nodes_of(&plan.route_to_arrival(piece))).collect()
 }
 
 pub(super) struct Agent {

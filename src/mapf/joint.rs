@@ -18,48 +18,32 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget) -> 
         Err(reason) => return Finding::stopped(reason, 0),
     };
     let (starts, goals) = (graph.nodes_of(puzzle.starts()), graph.nodes_of(puzzle.goals()));
-    let outcome = search(&graph, &starts, &goals, &Anywhere, options, budget);
+    let outcome = search(&graph, &starts, &goals, None, options, budget);
     Finding::of_search(outcome, |path| Plan::new(path.iter().map(|nodes| nodes.iter().map(|&node| graph.cell(node)))))
 }
 
-/// Where a piece can still be on a path that ends in time.
-pub(super) trait Reach: Sync {
-    /// Whether [`allows`](Self::allows) can be false.
-    const PRUNES: bool;
-
-    /// Whether `piece` on `node` can be at its goal, or its start if `backward`, in `moves`.
-    fn allows(&self, backward: bool, piece: usize, node: Node, moves: u32) -> bool;
-}
-
-struct Anywhere;
-
-impl Reach for Anywhere {
-    const PRUNES: bool = false;
-
-    fn allows(&self, _: bool, _: usize, _: Node, _: u32) -> bool {
-        true
-    }
-}
+/// For each piece, every node's distance to its goal; and the same to its start.
+pub(super) struct Distances(pub [Vec<Vec<u32>>; 2]);
 
 /// Searches with the narrowest state that holds the pieces.
 pub(super) fn search(
     graph: &Graph,
     starts: &[Node],
     goals: &[Node],
-    reach: &impl Reach,
+    reach: Option<&Distances>,
     options: &Options,
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
     let fits_a_number = (graph.len() as u64).checked_pow(starts.len() as u32).is_some();
-    let search = if fits_a_number { search_packed::<u64, _> } else { search_packed::<Box<[Node]>, _> };
+    let search = if fits_a_number { search_packed::<u64> } else { search_packed::<Box<[Node]>> };
     search(graph, starts, goals, reach, options, budget)
 }
 
-fn search_packed<P: Packed, R: Reach>(
+fn search_packed<P: Packed>(
     graph: &Graph,
     starts: &[Node],
     goals: &[Node],
-    reach: &R,
+    reach: Option<&Distances>,
     options: &Options,
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
@@ -72,10 +56,10 @@ fn search_packed<P: Packed, R: Reach>(
     })
 }
 
-struct Joint<'a, P, R> {
+struct Joint<'a, P> {
     graph: &'a Graph,
     pieces: usize,
-    reach: &'a R,
+    reach: Option<&'a Distances>,
     ranks: Option<u64>,
     state: PhantomData<P>,
 }
@@ -103,15 +87,15 @@ fn filter_bit(node: Node) -> u64 {
 }
 
 /// The rules for the steps from one state.
-struct Rules<'a, R> {
+struct Rules<'a> {
     graph: &'a Graph,
-    reach: &'a R,
-    backward: bool,
+    /// For each piece, every node's distance to the far end; empty if nothing is pruned.
+    to_go: &'a [Vec<u32>],
     moves_left: u32,
     base: u32,
 }
 
-impl<R: Reach> Rules<'_, R> {
+impl Rules<'_> {
     /// Sends `piece` to `to`, unless an earlier piece goes there or would exchange with it.
     #[inline(always)]
     fn choose(&self, choices: &mut [Choice], piece: usize, to: Node, earlier: Chosen) -> Option<Chosen> {
@@ -121,7 +105,7 @@ impl<R: Reach> Rules<'_, R> {
         choices[piece].to = to;
         let chosen =
             Chosen { digits: append_digit(earlier.digits, to, self.base), filter: earlier.filter | filter_bit(to) };
-        (!clashes && self.reach.allows(self.backward, piece, to, self.moves_left)).then_some(chosen)
+        (!clashes && self.to_go.get(piece).is_none_or(|to_go| to_go[to as usize] <= self.moves_left)).then_some(chosen)
     }
 
     /// Plain loops for the last three pieces, which is where nearly all the time goes.
@@ -135,7 +119,7 @@ impl<R: Reach> Rules<'_, R> {
             for &to in seconds {
                 let Some(earlier) = self.choose(choices, first + 1, to, earlier) else { continue };
                 let before_third = || choices[..first + 2].iter().map(|choice| choice.to);
-                if !R::PRUNES && earlier.filter & near_third == 0 {
+                if self.to_go.is_empty() && earlier.filter & near_third == 0 {
                     next.push_all(
                         thirds
                             .iter()
@@ -148,7 +132,7 @@ impl<R: Reach> Rules<'_, R> {
                     next.push(P::new(all.digits, choices.iter().map(|choice| choice.to)));
                 }
                 // A search that takes turns with others must count its work closely.
-                if R::PRUNES && next.is_stopped() {
+                if !self.to_go.is_empty() && next.is_stopped() {
                     return;
                 }
             }
@@ -156,12 +140,13 @@ impl<R: Reach> Rules<'_, R> {
     }
 }
 
-impl<'a, P: Packed, R: Reach> Joint<'a, P, R> {
+impl<'a, P: Packed> Joint<'a, P> {
     /// Pushes every legal choice of one move for each piece, counting through them like an odometer.
-    #[inline(always)]
+    #[inline(never)]
     fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
-        let moves_left = if R::PRUNES { next.moves_left().unwrap_or(u32::MAX) } else { u32::MAX };
-        let rules = Rules { graph: self.graph, reach: self.reach, backward, moves_left, base: self.graph.len() as u32 };
+        let pruning = self.reach.and_then(|reach| Some((&reach.0[usize::from(backward)][..], next.moves_left()?)));
+        let (to_go, moves_left) = pruning.unwrap_or_default();
+        let rules = Rules { graph: self.graph, to_go, moves_left, base: self.graph.len() as u32 };
         let begin = |choices: &mut [Choice<'a>]| {
             for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(rules.base)) {
                 (choice.from, choice.untried) = (from, self.graph.moves(from));
@@ -178,7 +163,7 @@ impl<'a, P: Packed, R: Reach> Joint<'a, P, R> {
         self.count_through(&rules, &mut choices, next);
     }
 
-    fn count_through(&self, rules: &Rules<'_, R>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
+    fn count_through(&self, rules: &Rules<'_>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
         let mut piece = 0;
         while let Some(choice) = choices.get_mut(piece) {
             let earlier = choice.earlier;
@@ -204,7 +189,7 @@ impl<'a, P: Packed, R: Reach> Joint<'a, P, R> {
     }
 }
 
-impl<P: Packed, R: Reach> Space for Joint<'_, P, R> {
+impl<P: Packed> Space for Joint<'_, P> {
     type State = P;
     const REVERSIBLE: bool = true;
 
@@ -228,7 +213,7 @@ impl<P: Packed, R: Reach> Space for Joint<'_, P, R> {
 }
 
 /// A position that is packed as a number is its own rank.
-impl<P: Packed, R> Ranking<P> for Joint<'_, P, R> {
+impl<P: Packed> Ranking<P> for Joint<'_, P> {
     fn count(&self) -> u64 {
         self.ranks.unwrap_or(0)
     }

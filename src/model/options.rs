@@ -19,6 +19,9 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
+    /// Every one.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Bfs, Self::Bidirectional];
+
     /// `auto`, `bfs` or `bidirectional`.
     pub fn name(self) -> &'static str {
         match self {

@@ -45,9 +45,20 @@ impl Plan {
         self.positions().filter_map(move |position| position.get(piece).copied())
     }
 
+    /// The cell of one piece at each time up to its last move.
+    pub(crate) fn route_to_arrival(&self, piece: usize) -> Vec<Cell> {
+        let mut route = Vec::from_iter(self.route(piece));
+        route.truncate(route.windows(2).rposition(|step| step[0] != step[1]).map_or(1, |step| step + 2));
+        route
+    }
+
+    pub(crate) fn pieces(&self) -> usize {
+        self.positions().next().map_or(0, <[Cell]>::len)
+    }
+
     /// The sum, over the pieces, of the time of each one's last move.
     pub fn sum_of_costs(&self) -> u64 {
-        let mut arrivals = vec![0; self.positions().next().map_or(0, <[Cell]>::len)];
+        let mut arrivals = vec![0; self.pieces()];
         for (time, (before, after)) in (1..).zip(self.positions().zip(self.positions().skip(1))) {
             for ((arrival, from), to) in arrivals.iter_mut().zip(before).zip(after) {
                 *arrival = if from == to { *arrival } else { time };

@@ -98,8 +98,9 @@ fn write_steps(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::
     };
     write_row("step".into(), (0..before.len()).map(|piece| format!("{:6}(x,y)", notation.piece(piece))).collect())?;
     for (step, after) in plan.positions().enumerate() {
-        let entry =
-            |(&from, &to)| format!("{:6}{}", if step == 0 { "start" } else { action(from, to) }, notation.cell(to));
+        let entry = |(&from, &to)| {
+            format!("{:6}{}", if step == 0 { "start" } else { Cell::action_to(from, to) }, notation.cell(to))
+        };
         write_row(step.to_string(), before.iter().zip(after).map(entry).collect())?;
         before = after;
     }
@@ -108,12 +109,11 @@ fn write_steps(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::
 
 /// A line for each piece, with runs of one action joined.
 fn write_routes(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::Result<()> {
-    for piece in 0..plan.positions().next().map_or(0, <[Cell]>::len) {
-        let route: Vec<Cell> = plan.route(piece).collect();
-        let arrival = route.windows(2).rposition(|step| step[0] != step[1]).map_or(0, |step| step + 1);
-        let actions: Vec<_> = route.windows(2).take(arrival).map(|step| action(step[0], step[1])).collect();
-        let [start, goal] =
-            [0, arrival].map(|time| route.get(time).map(|&cell| notation.cell(cell)).unwrap_or_default());
+    for piece in 0..plan.pieces() {
+        let route = plan.route_to_arrival(piece);
+        let actions: Vec<_> = route.windows(2).map(|step| step[0].action_to(step[1])).collect();
+        let arrival = actions.len();
+        let [start, goal] = [0, arrival].map(|time| notation.cell(route[time]));
         write!(output, "  {} {}: from {start}", notation.noun(), notation.piece(piece))?;
         for run in actions.chunk_by(|first, second| first == second) {
             write!(output, ", {} {}", run[0], run.len())?;
@@ -121,17 +121,6 @@ fn write_routes(output: &mut impl Write, plan: &Plan, notation: Notation) -> io:
         writeln!(output, "; on {goal} from step {arrival}")?;
     }
     Ok(())
-}
-
-fn action(from: Cell, to: Cell) -> &'static str {
-    use std::cmp::Ordering::{Equal, Greater, Less};
-    match (to.x.cmp(&from.x), to.y.cmp(&from.y)) {
-        (Less, _) => "left",
-        (Greater, _) => "right",
-        (Equal, Less) => "up",
-        (Equal, Greater) => "down",
-        (Equal, Equal) => "wait",
-    }
 }
 
 /// A line for each step, jump or chain of jumps.

@@ -48,7 +48,7 @@ impl<S: Space> Retrace<'_, S> {
                     && dead_ends.as_ref().is_none_or(|dead_ends| !dead_ends.contains(&(class.clone(), below)))
                     && (below > 0 || is_end(class))
             };
-            match self.neighbour(&path[path.len() - 1], side.other(), leads_on)? {
+            match self.neighbour(&path[path.len() - 1], side.other(), &leads_on)? {
                 Some(next) => path.push(next),
                 None => {
                     let dead_end = path.pop().filter(|_| below + 1 < depth).expect(BROKEN_SPACE);
@@ -67,7 +67,7 @@ impl<S: Space> Retrace<'_, S> {
             let child = &path[path.len() - 1];
             let mut parent = None;
             for candidate in self.store.listed_layer(Side::Forward, depth) {
-                if self.neighbour(candidate, Side::Forward, |class| class == child)?.is_some() {
+                if self.neighbour(candidate, Side::Forward, &|class| class == child)?.is_some() {
                     parent = Some(candidate.clone());
                     break;
                 }
@@ -76,7 +76,7 @@ impl<S: Space> Retrace<'_, S> {
         }
         path.reverse();
         for time in 1..path.len() {
-            let next = self.neighbour(&path[time - 1], Side::Forward, |class| *class == path[time])?;
+            let next = self.neighbour(&path[time - 1], Side::Forward, &|class| *class == path[time])?;
             path[time] = next.expect(BROKEN_SPACE);
         }
         Ok(path)
@@ -88,7 +88,7 @@ impl<S: Space> Retrace<'_, S> {
         &self,
         state: &S::State,
         side: Side,
-        wanted: impl Fn(&S::State) -> bool,
+        wanted: &dyn Fn(&S::State) -> bool,
     ) -> Result<Option<S::State>, Stop> {
         let step = Step {
             space: self.space,
@@ -100,9 +100,10 @@ impl<S: Space> Retrace<'_, S> {
             reflects: false,
         };
         self.budget.check()?;
-        let search = step.neighbours(state, &mut self.budget.meter(), &mut Tally::default(), |neighbour, _| {
-            if wanted(&self.space.canonical(neighbour.clone())) { Err(Halt::Met(neighbour)) } else { Ok(()) }
-        });
+        let search =
+            step.neighbours_out_of_line(state, &mut self.budget.meter(), &mut Tally::default(), &mut |neighbour, _| {
+                if wanted(&self.space.canonical(neighbour.clone())) { Err(Halt::Met(neighbour)) } else { Ok(()) }
+            });
         match search {
             Ok(()) => Ok(None),
             Err(Halt::Met(neighbour)) => Ok(Some(neighbour)),

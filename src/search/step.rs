@@ -27,6 +27,8 @@ impl Side {
 /// A test for goals that cannot be listed.
 pub(super) type GoalTest<'a, State> = &'a (dyn Fn(&State) -> bool + Sync);
 
+type Accept<'a, State> = &'a mut dyn FnMut(State, &mut Tally) -> Result<(), Halt<State>>;
+
 /// The making of one layer.
 pub(super) struct Step<'a, S: Space> {
     pub space: &'a S,
@@ -114,6 +116,18 @@ impl<S: Space> Step<'_, S> {
             tally.prune(deadline.saturating_add(1));
         }
         flow.break_value().map_or(Ok(()), Err)
+    }
+
+    /// The same, for callers that take little of the time: they share one copy of the space's moves.
+    #[inline(never)]
+    pub fn neighbours_out_of_line(
+        &self,
+        state: &S::State,
+        meter: &mut Meter<'_>,
+        tally: &mut Tally,
+        accept: Accept<'_, S::State>,
+    ) -> Result<(), Halt<S::State>> {
+        self.neighbours(state, meter, tally, accept)
     }
 
     /// Decides whether a state that neither side has seen joins the layer.

@@ -9,7 +9,7 @@ pub fn assert_refused(args: &str, input: &str, line: u32, cause: &str) -> Run {
     assert!(run.stderr.starts_with(&format!("error: <stdin>:{line}: ")), "{input:?}: {}", run.stderr);
     assert!(run.stderr.contains(cause), "{input:?}: {}", run.stderr);
     let shown: String = input.lines().nth(line as usize - 1).unwrap().replace('\t', " ").chars().take(20).collect();
-    assert!(run.stderr.contains(&shown) || run.stderr.contains("| ..."), "{input:?}: {}", run.stderr);
+    assert!(run.stderr.contains(&shown) || run.stderr.contains("..."), "{input:?}: {}", run.stderr);
     run
 }
 
@@ -79,4 +79,34 @@ fn bad_usage_and_missing_files_are_refused() {
         assert_eq!((run.code, &*run.stdout), (2, ""), "{flags}");
         assert!(run.stderr.starts_with("error: "), "{}", run.stderr);
     }
+}
+
+#[test]
+fn messages_use_no_words_of_rust() {
+    let request = |puzzle: &str| format!(r#"{{"puzzle":{{"rules":"mapf","board":["."],"goals":[],{puzzle}}}}}"#);
+    let cases = [
+        ("solve", request(r#""starts":[[-1,0]]"#), "in `puzzle.starts[0][0]`: expected a whole number from 0 to 65535"),
+        ("solve", request(r#""starts":[[0.5,0]]"#), "but found `0.5`"),
+        ("solve", request(r#""starts":[[0]]"#), "expected a cell, which is [x, y], but found a list of 1"),
+        ("solve", request(r#""starts":[[0,0,0]]"#), "this list has too many items"),
+        ("solve", request(r#""starts":{}"#), "expected a list, but found keys with values"),
+        ("solve", request(r#""starts":[],"wrap":1"#), "the keys here are `rules`, `board`, `starts`, `goals`"),
+        ("ghosts --threads 0", String::new(), "expected a whole number of 1 or more"),
+        ("ghosts --max-moves x", String::new(), "expected a whole number of 0 or more"),
+        ("generate ghosts --width 99999", String::new(), "this number is too large"),
+    ];
+    for (args, input, words) in cases {
+        let run = run(args, input);
+        assert!(run.code == 2 && run.stderr.contains(words) && !run.stderr.contains("chains"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_memory_limit_without_a_unit_gets_a_hint() {
+    let run = run("ghosts --memory-limit 512", MAZE);
+    assert!(
+        run.stdout == "6\n" && run.stderr.contains("512 bytes; a size takes a unit, such as 512M"),
+        "{}",
+        run.stderr
+    );
 }

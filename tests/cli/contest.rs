@@ -44,7 +44,14 @@ fn files_as_people_save_them_give_the_same_answers() {
     for variant in [format!("2\n\n{solitaire}"), solitaire.replace('\n', " "), solitaire.replace(' ', ",")] {
         assert_eq!(answers("solitaire", &variant), "YES\nNO\n", "{variant:?}");
     }
-    assert_eq!(answers("ghosts", "") + &answers("solitaire", "0\n"), "");
+}
+
+#[test]
+fn an_input_with_no_cases_says_so() {
+    for (command, input) in [("ghosts", ""), ("ghosts", "0 0 0\n"), ("solitaire", "0\n"), ("solve", " \n")] {
+        let run = run(command, input);
+        assert_eq!((run.code, &*run.stdout, &*run.stderr), (0, "", "warning: <stdin> holds no cases\n"));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Runs the `console` blocks of the README and the docs, and compares what they print.
 //!
 //! A line that begins with `$ ` is a command, and the lines under it are its output and errors.
-//! In those, `…` stands for any text within a line.
+//! In those, `…` stands for any text within a line. The `trycmd` crate runs no pipes, and most of these have one.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{MAZE, answers, scratch_folder};
+use crate::{MAZE, answers, run, scratch_folder};
 
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
@@ -41,5 +41,28 @@ fn every_reader_gives_the_clean_files_result() {
         for (form, bytes) in saved_forms(&text).into_iter().enumerate() {
             assert_eq!(answers(&args, bytes), expected, "form {form} for {args}");
         }
+        let unmarked = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        let latin_1 = Vec::from_iter(text.replace([' ', '\t', ','], "\u{a0}").chars().map(|mark| mark as u8));
+        for run in [unmarked, latin_1].map(|bytes| run(&args, bytes)) {
+            assert!(run.code == 2 && run.stderr.contains("encoding: save it as UTF-8"), "{args}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn stray_bytes_in_a_comment_or_an_ignored_field_do_no_harm() {
+    let request = br#"{"puzzle":{"rules":"mapf","board":[".."],"starts":[[0,0]],"goals":[[1,0]]},"by":""#;
+    let cases: [(&str, &[u8], &str); 4] = [
+        ("jump", b"# caf\xe9\nstart = 'a.'\ngoal = '.a'", "1\n"),
+        ("solve --plan", &[request, &b"Ren\xe9\"}"[..]].concat(), "1\n"),
+        (
+            "mapf - --map examples/depot.map",
+            b"# \xff\n\xe9 depot.map 20 7 0 0 1 0 \xbd\n",
+            "status=optimal makespan=1 ",
+        ),
+        ("generate mapf --agents 1 --map -", b"type \xe9\nheight 1\nwidth 2\nmap\n..\n", "version 1\n"),
+    ];
+    for (args, input, beginning) in cases {
+        assert!(answers(args, input).starts_with(beginning), "{args}");
     }
 }

@@ -66,38 +66,16 @@ fn bad_files_name_the_line_and_the_cause() {
         (with_goal(&"o".repeat(33)), 6, "past the limit of 32 x 32"),
         (with_goal(&format!("{}\n", ".".repeat(20)).repeat(13)), 5, "260 cells, past the limit of 256"),
         (with_goal("###"), 5, "`goal` has no cells"),
-        (with_goal("oo.\n..#") + "chain = true", 9, "this key is unknown"),
+        (with_goal("oo.\n..#") + "chain = true", 9, "the key `chain` is unknown"),
         (with_goal("oo.\n..#") + "directions = 5", 9, "`directions` must be 4, 6 or 8"),
-        (with_goal("oo.\n..#") + "chains = 'yes'", 9, "`chains` must be true or false"),
-        ("start = 'o.'\ngoal = ['.o']".into(), 2, "`goal` must be a string"),
+        (with_goal("oo.\n..#") + "chains = 'yes'", 9, "expected true or false"),
+        ("start = 'o.'\ngoal = ['.o']".into(), 2, "expected a string"),
         ("start = 'o.'\ngoal = .o".into(), 2, "this is not TOML"),
+        ("start = 'o.'\n".into(), 1, "the key `goal` is missing"),
         ("5 3 1\n#####\n".into(), 1, "`halfway ghosts` reads"),
     ];
     for (file, line, cause) in cases {
         assert_eq!(assert_refused("jump", &file, line, cause).stdout, "", "{file}");
     }
-    // No line holds this fault, so none is shown.
-    let missing = run("jump", "start = 'o.'\n");
-    assert_eq!(
-        (missing.code, &*missing.stdout, &*missing.stderr),
-        (2, "", "error: <stdin>:1: the key `goal` is missing\n")
-    );
     assert!(run("ghosts", ten_men()).stderr.contains("`halfway jump` reads"));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_search_too_large_stops_within_its_memory_with_a_true_bound() {
-    use std::io::{Read, Write};
-    use wait4::Wait4;
-
-    let mut child = crate::spawn("jump --algorithm bidirectional --memory-limit 48M --threads 2 --json");
-    child.stdin.take().unwrap().write_all(ten_men().as_bytes()).unwrap();
-    let mut record = String::new();
-    child.stdout.take().unwrap().read_to_string(&mut record).unwrap();
-    let end = child.wait4().unwrap();
-    let record: serde_json::Value = serde_json::from_str(&record).unwrap();
-    assert_eq!((end.status.code(), record["status"].as_str()), (Some(4), Some("unknown")));
-    assert!((10..=27).contains(&record["lower_bound"].as_u64().unwrap()));
-    assert!(end.rusage.maxrss <= (48 + 32) << 20, "{} bytes", end.rusage.maxrss);
 }

@@ -13,7 +13,7 @@ fn capped(source: &str, args: &str, megabytes: u32) -> (Option<i32>, String) {
 
 #[test]
 fn endless_input_and_huge_claims_are_refused_by_name() {
-    let puzzle = r#"printf '{"format":1,"puzzle":{"rules":"mapf","#;
+    let puzzle = r#"printf '{"format":1,"status":"unknown","puzzle":{"rules":"mapf","#;
     let cases = [
         ("echo 999999 999999 3".into(), "ghosts", "2048 x 2048"),
         ("echo 9 9 27".into(), "ghosts", "26 pieces"),
@@ -73,4 +73,35 @@ fn a_winding_way_for_one_ghost_needs_next_to_no_memory_and_heeds_the_clock() {
     let maze = format!("61 61 1\na{}A\n", &(0..61).map(row).collect::<String>()[1..61 * 62 - 2]);
     assert_eq!(answers("ghosts --memory-limit 8M --threads 1", &maze), "1920\n");
     assert_eq!(run("ghosts --algorithm bfs --time-limit 0", "3 1 1\na.A\n").stdout, "?\n");
+}
+
+#[test]
+fn the_memory_limit_counts_the_input() {
+    // Thousands of parked agents on a large board, in a record with a plan of 20 MB.
+    let cells = Vec::from_iter((0..2000).map(|agent| [agent % 200, agent / 200]));
+    let board = vec![".".repeat(1024); 1024];
+    let puzzle = serde_json::json!({"rules": "mapf", "board": board, "starts": cells, "goals": cells});
+    let request = format!("{{\"puzzle\":{puzzle},\"plan\":[{}[]]}}\n", format!("{},", puzzle["starts"]).repeat(1200));
+    let (record, peak) = solve_and_measure("--memory-limit 48M", &request);
+    assert!(record["status"].is_string() && peak <= 48 << 20, "{peak} bytes");
+    let refused = run("solve --memory-limit 16M", request);
+    assert!(refused.code == 2 && refused.stderr.contains("counts the input too"), "{}", refused.stderr);
+}
+
+#[test]
+fn a_search_too_large_stops_within_its_memory_with_a_true_bound() {
+    let request = run("jump --json --time-limit 0", crate::jump::ten_men()).stdout;
+    let (record, peak) = solve_and_measure("--algorithm bidirectional --memory-limit 48M --threads 2", &request);
+    assert!(record["status"] == "unknown" && (10..=27).contains(&record["lower_bound"].as_u64().unwrap()));
+    assert!(peak <= (48 + 32) << 20, "{peak} bytes");
+}
+
+/// The record, and the most memory that the process has had resident.
+fn solve_and_measure(flags: &str, request: &str) -> (serde_json::Value, u64) {
+    let mut child = crate::spawn(&format!("solve {flags}"));
+    let record = serde_json::from_str(&crate::process::ask(&mut child, request)).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let kibibytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    crate::finish(child);
+    (record, kibibytes.parse::<u64>().unwrap() << 10)
 }

@@ -5,6 +5,8 @@ mod contest;
 #[cfg(unix)]
 mod docs;
 mod encodings;
+mod export;
+mod found;
 mod generate;
 mod jump;
 #[cfg(target_os = "linux")]
@@ -16,11 +18,13 @@ mod process;
 mod records;
 mod released;
 mod show;
+#[cfg(target_os = "linux")]
+mod signals;
 mod solve;
+mod yaml;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 
 const HALFWAY: &str = env!("CARGO_BIN_EXE_halfway");
 
@@ -36,25 +40,28 @@ struct Run {
 }
 
 fn spawn(args: &str) -> Child {
-    let mut command = Command::new(HALFWAY);
+    let mut command = Command::new(if cfg!(target_os = "linux") { "env" } else { HALFWAY });
+    if cfg!(target_os = "linux") {
+        // The tests may run under `nohup` or `&`, whose ignored signals the command respects.
+        command.args(["--default-signal=INT,HUP", HALFWAY]);
+    }
     command.args(args.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 fn finish(child: Child) -> Run {
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    child.wait_with_output().unwrap().into()
 }
 
 fn run(args: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut child = spawn(args);
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
-    std::thread::scope(|scope| {
-        // The command may stop reading early.
-        scope.spawn(move || stdin.write_all(input));
-        finish(child)
-    })
+    assert_cmd::Command::new(HALFWAY).args(args.split_whitespace()).write_stdin(input.as_ref()).output().unwrap().into()
 }
 
 /// The output of a run that must succeed in silence.

@@ -2,7 +2,7 @@
 
 use crate::answers;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "ghosts",
     "solitaire",
     "mapf",
@@ -10,6 +10,7 @@ const COMMANDS: [&str; 11] = [
     "solve",
     "verify",
     "show",
+    "export",
     "generate ghosts",
     "generate solitaire",
     "generate mapf",

@@ -6,23 +6,23 @@ use std::path::PathBuf;
 use crate::{answers, run, scratch_folder};
 
 /// A corridor of five cells with a niche above the middle one, and one cell apart.
-const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n@@.@@\n.....\n@@@T@";
-const SCENARIO: &str = "version 1\n0\thall.map\t5\t3\t0\t1\t4\t1\t4\n0\thall.map\t5\t3\t4\t1\t0\t1\t4\n";
+pub const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n@@.@@\n.....\n@@@T@";
+pub const SCENARIO: &str = "version 1\n0\thall.map\t5\t3\t0\t1\t4\t1\t4\n0\thall.map\t5\t3\t4\t1\t0\t1\t4\n";
 
 /// A fresh folder with `hall.map` in it.
-fn folder(name: &str, map: &str) -> PathBuf {
+pub fn folder(name: &str, map: &str) -> PathBuf {
     let folder = scratch_folder(name);
     fs::write(folder.join("hall.map"), map).unwrap();
     folder
 }
 
-fn on_map(name: &str, map: &str) -> String {
+pub fn on_map(name: &str, map: &str) -> String {
     format!("mapf - --map {}", folder(name, map).join("hall.map").display())
 }
 
 fn without_seconds(line: &str) -> &str {
     let (figures, seconds) = line.split_once(" seconds=").unwrap();
-    assert!(seconds.trim_end().parse::<f64>().is_ok(), "{line}");
+    assert!(seconds.trim_end().parse::<f64>().unwrap() > 0.0, "{line}");
     figures
 }
 
@@ -51,8 +51,11 @@ fn unsolvable_scenarios_name_their_agents() {
 
 #[test]
 fn paths_go_to_standard_output_when_asked() {
-    let output = answers(&format!("{} --agents 1 --paths -", on_map("dash", MAP)), SCENARIO);
-    assert!(output.starts_with("0:(0,1),\n1:(1,1),\n") && output.contains("\nstatus=optimal"), "{output}");
+    for (flags, answer) in [("", "status=optimal "), ("--json", r#"{"format":1,"#)] {
+        let run = run(&format!("{} --agents 1 --paths - {flags}", on_map("dash", MAP)), SCENARIO);
+        assert_eq!((run.code, &*run.stdout), (0, "0:(0,1),\n1:(1,1),\n2:(2,1),\n3:(3,1),\n4:(4,1),\n"));
+        assert!(run.stderr.starts_with(answer), "{}", run.stderr);
+    }
 }
 
 #[test]
@@ -87,7 +90,7 @@ fn files_as_people_save_them_give_the_same_answer() {
     let scenarios = [
         SCENARIO.replace("version 1", "Version 1.0").replace('\t', "  "),
         SCENARIO.replace('\t', ",").replace('\n', "\r\n\r\n"),
-        SCENARIO.replace("\t4\n", "\t4,5\n").replace("hall.map", "my 2nd hall.map"),
+        SCENARIO.replace("\t4\n", "\t4,5\n").replace("hall.map", "my 2nd folder/hall.map"),
     ];
     for scenario in scenarios {
         assert!(answers(&mapf, &scenario).starts_with("status=optimal makespan=6 "), "{scenario:?}");
@@ -104,7 +107,8 @@ fn bad_scenarios_name_the_line_and_the_agent() {
         (second_agent("5 3 1 4 1 0 4"), 3, "swapping x and y would fix"),
         (second_agent("5 3 0 1 1 1 4"), 3, "agent 1 has the same start, (0,1), as agent 0 on line 2"),
         (second_agent("5 3 3 1 4 1 4"), 3, "agent 1 has the same goal, (4,1), as agent 0 on line 2"),
-        (second_agent("6 3 4 1 0 1 4"), 3, "agent 1 is for a map 6 wide and 3 high, but this map is 5 by 3"),
+        (second_agent("6 3 5 1 0 1 4"), 3, "the scenario is for a map 6 wide and 3 high, but this map is 5 by 3"),
+        (SCENARIO.replace("\n0\t", "\n"), 2, "agent 0 needs nine fields"),
         (second_agent("5 3 4 1 0 4"), 3, "agent 1 needs nine fields"),
         (second_agent("5 3 4 1 0 1 4 4"), 3, "agent 1 has more than nine fields"),
         (second_agent("5 3 4 -1 0 1 4"), 3, "expected the start of agent 1"),
@@ -165,7 +169,7 @@ fn paths_are_written_whole_and_verified() {
 }
 
 /// Two full rooms change places through one door, which is far beyond proof.
-fn rush_hour(name: &str) -> (String, String) {
+pub fn rush_hour(name: &str) -> (String, String) {
     let rows: String = (0..8).map(|y| format!("........{}........\n", if y == 3 { '.' } else { '@' })).collect();
     let cells = (0..8).flat_map(|y| [0, 1, 2, 14, 15, 16].map(|x| (x, y)));
     let agents: String = cells.map(|(x, y)| format!("0 hall.map 17 8 {x} {y} {} {y} 0\n", 16 - x)).collect();
@@ -180,18 +184,4 @@ fn a_time_limit_leaves_a_legal_plan_and_a_counted_bound() {
     assert!(run.stdout.contains(r#""status":"feasible""#) && run.stdout.contains("first_plan_seconds"));
     assert!(run.stderr.contains("agents that must pass (8,3)"), "{}", run.stderr);
     assert!(answers("verify", run.stdout).starts_with("record 1: ok"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_signal_writes_the_result_so_far() {
-    use std::io::Write;
-
-    let (mapf, scenario) = rush_hour("signal");
-    let mut child = crate::spawn(&mapf);
-    child.stdin.take().unwrap().write_all(scenario.as_bytes()).unwrap();
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    crate::process::signal(&child, "TERM");
-    let run = crate::finish(child);
-    assert!(run.code == 143 && run.stdout.starts_with("status=feasible makespan="), "{}", run.stdout);
 }

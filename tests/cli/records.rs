@@ -84,7 +84,7 @@ fn unreadable_records_are_refused() {
         (r#""format":1,"case":1,"puzzle""#, r#""format":2,"task""#, "this is format 2"),
         ("mapf", "chess", "the rules \"chess\""),
         ("optimal", "perfect", "the status \"perfect\""),
-        (r#""rules""#, r#""wrap":true,"rules""#, "unknown field `wrap`"),
+        (r#""rules""#, r#""wrap":true,"rules""#, "the key `wrap` is unknown"),
         (r#""rules""#, r#""chains":true,"rules""#, "the key `chains` is unknown"),
         ("#...#", "#.x.#", "holds 'x'"),
         (r##""#...#""##, r##""#...#",".""##, "row 1 of the board has 1 cells"),

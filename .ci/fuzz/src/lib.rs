@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use halfway::format::export::{Exporter, Kind};
 use halfway::format::{ReadError, record};
 use halfway::{Limits, Options, Puzzle, check, render};
 
@@ -27,8 +28,9 @@ pub fn accept<T>(read: Result<T, ReadError>) -> Option<T> {
     read.ok()
 }
 
-/// Both pictures check the record as `verify` does. No text may end a script early.
+/// The exports and both pictures check the record as `verify` does. No text may end a script early.
 pub fn draw(record: record::Record) {
+    Kind::ALL.iter().for_each(|&kind| _ = Exporter::new(kind).add(&record));
     render::write_svg(std::io::sink(), &record).expect("a sink can be written");
     let mut page = Vec::new();
     render::write_html(&mut page, [record]).expect("memory can be written");

@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use halfway::Algorithm;
+use halfway::format::export::Kind;
 
-use crate::values::{algorithm_parser, parse_seconds, parse_size};
+use crate::values::{choice, parse_count, parse_seconds, parse_size, parse_whole};
 
 pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault. 2: bad input or usage. \
-    3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. 130, 143: SIGINT, SIGTERM.";
+    3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. \
+    129, 130, 143: SIGHUP, SIGINT, SIGTERM.";
 
 /// Provably shortest plans for pieces on a board
 #[derive(Parser)]
@@ -53,11 +55,12 @@ pub enum Command {
 
     /// Solve puzzles given as JSON lines, and print a record for each
     ///
-    /// Each line is an object with the `puzzle` of a record. Each answer is flushed at once, so that
-    /// a program can keep this command as a subprocess.
+    /// Each line is an object with the `puzzle` of a record. It may have an `id`, which comes back, and
+    /// `options` that override the flags. Each answer is flushed at once, so that a program can keep
+    /// this command as a subprocess.
     #[command(after_help = r#"Example:
   echo '{"puzzle":{"rules":"mapf","board":["..."],"starts":[[0,0]],"goals":[[2,0]]}}' | halfway solve"#)]
-    Solve(BatchArgs),
+    Solve(SolveArgs),
 
     /// Check that plans are legal; this does not check that no shorter plan exists
     ///
@@ -71,6 +74,14 @@ pub enum Command {
     /// Either is one file that needs nothing else. A page holds all the records; a picture, the first.
     #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway show -o depot.html")]
     Show(ShowArgs),
+
+    /// Turn records into the files that other programs take
+    ///
+    /// `paths` is for mapf-visualizer, `by-agent` is as the CBS solvers write, and `yaml` is the
+    /// schedule of libMultiRobotPlanning: each holds one plan. `tracker` is a submission to the MAPF
+    /// Tracker, and `csv` has a row of figures for each record.
+    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway export csv")]
+    Export(ExportArgs),
 
     /// Make test data from a seed
     #[command(subcommand, after_help = "Example:\n  halfway generate ghosts --hard --seed 7 | halfway ghosts")]
@@ -97,15 +108,15 @@ pub enum Generate {
         series: Series,
 
         /// Columns, from 4 to 16
-        #[arg(long, value_name = "W", default_value_t = 16)]
+        #[arg(long, value_name = "W", default_value_t = 16, value_parser = parse_whole::<u16>)]
         width: u16,
 
         /// Rows, from 4 to 16
-        #[arg(long, value_name = "H", default_value_t = 16)]
+        #[arg(long, value_name = "H", default_value_t = 16, value_parser = parse_whole::<u16>)]
         height: u16,
 
         /// Ghosts, from 1 to 3
-        #[arg(long, value_name = "N", default_value_t = 3)]
+        #[arg(long, value_name = "N", default_value_t = 3, value_parser = parse_whole::<usize>)]
         ghosts: usize,
 
         /// Only mazes whose answer is at least half again the longest single distance
@@ -130,11 +141,11 @@ pub enum Generate {
         map: PathBuf,
 
         /// The number of agents
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "N", value_parser = parse_count)]
         agents: NonZeroUsize,
 
         /// The same seed gives the same scenario
-        #[arg(long, value_name = "S", default_value_t = 0)]
+        #[arg(long, value_name = "S", default_value_t = 0, value_parser = parse_whole::<u64>)]
         seed: u64,
     },
 }
@@ -142,11 +153,11 @@ pub enum Generate {
 #[derive(Args)]
 pub struct Series {
     /// The same seed gives the same cases
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = parse_whole::<u64>)]
     pub seed: u64,
 
     /// The number of cases
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = parse_whole::<usize>)]
     pub cases: usize,
 }
 
@@ -160,8 +171,32 @@ pub struct ShowArgs {
     pub output: PathBuf,
 
     /// Draw only the Nth record, counting from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]
     pub record: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The kind of file to print
+    #[arg(value_parser = choice(Kind::ALL, Kind::name))]
+    pub kind: Kind,
+
+    /// The records; standard input if absent or `-`
+    pub file: Option<PathBuf>,
+
+    /// Take only the Nth record, counting from 1
+    #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]
+    pub record: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    pub batch: BatchArgs,
+
+    /// Answer a bad request with {"case":N,"error":"..."} and go on; the exit code is then 2
+    #[arg(long)]
+    pub keep_going: bool,
 }
 
 #[derive(Args)]
@@ -175,7 +210,7 @@ pub struct BatchArgs {
 
 #[derive(Args)]
 pub struct MapfArgs {
-    /// The scenario, a .scen file; `-` for standard input
+    /// A MovingAI .scen file, or `-` for one on standard input; or a .yaml file of libMultiRobotPlanning
     #[arg(value_name = "SCEN")]
     pub scenario: PathBuf,
 
@@ -184,10 +219,10 @@ pub struct MapfArgs {
     pub map: Option<PathBuf>,
 
     /// Take the first N agents [default: all]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub agents: Option<NonZeroUsize>,
 
-    /// Also write the plan to FILE, as mapf-visualizer reads it; `-` for standard output
+    /// Also write the plan to FILE, as mapf-visualizer reads it; `-` for standard output, which then holds no more
     #[arg(long, value_name = "FILE")]
     pub paths: Option<PathBuf>,
 
@@ -206,11 +241,11 @@ pub struct SolvingArgs {
     pub json: bool,
 
     /// The tuned path, or plain one-way or two-way breadth-first search
-    #[arg(long, default_value = "auto", value_parser = algorithm_parser())]
+    #[arg(long, default_value = "auto", value_parser = choice(Algorithm::ALL, Algorithm::name))]
     pub algorithm: Algorithm,
 
     /// Return no longer plan [default: 8 for solitaire, else none]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_whole::<u32>)]
     pub max_moves: Option<u32>,
 
     /// Wall time for each case; fractions are allowed [default: 60 for mapf, else none]
@@ -222,11 +257,11 @@ pub struct SolvingArgs {
     pub memory_limit: Option<usize>,
 
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     pub threads: Option<NonZeroUsize>,
 
     /// The seed of random choices; on one thread, a seed always gives the same plan
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = parse_whole::<u64>)]
     pub seed: u64,
 
     /// Print states, memory, time and the proof on standard error
@@ -239,7 +274,7 @@ pub struct VerifyArgs {
     /// The records, or with --scen the paths; standard input if absent or `-`
     pub file: Option<PathBuf>,
 
-    /// Check a plan in mapf-visualizer's format, from any solver, against this scenario
+    /// Check a plan from any solver, with a line for each step or each agent, against this .scen or .yaml file
     #[arg(long = "scen", value_name = "SCEN")]
     pub scenario: Option<PathBuf>,
 
@@ -248,6 +283,6 @@ pub struct VerifyArgs {
     pub map: Option<PathBuf>,
 
     /// The plan is for the first N agents [default: as many as its first step has]
-    #[arg(long, value_name = "N", requires = "scenario")]
+    #[arg(long, value_name = "N", requires = "scenario", value_parser = parse_count)]
     pub agents: Option<NonZeroUsize>,
 }

@@ -35,17 +35,25 @@ impl From<Exit> for ExitCode {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// Bad input or usage, or a file that could not be read or written.
+    #[error("{0}")]
     BadInput(String),
     /// Standard output could not be written.
-    Output(io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("internal fault, please report it: {0}")]
     Internal(String),
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
+impl Failure {
+    pub fn exit(&self) -> Exit {
+        if matches!(self, Self::Internal(_)) { Exit::Internal } else { Exit::BadInput }
+    }
+
+    /// Then the reader has all that it wants, and nothing is wrong.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 }

@@ -6,13 +6,13 @@ use halfway::format::{ghosts, movingai, solitaire};
 use halfway::generate::{self, GenerateError, Mazes};
 
 use crate::args::Generate;
-use crate::console::Console;
 use crate::exit::Failure;
 use crate::input::Input;
+use crate::process::Process;
 
-pub fn run(what: &Generate, console: &Console) -> Result<(), Failure> {
+pub fn run(what: &Generate, process: &'static Process) -> Result<(), Failure> {
     let refusal = |error: GenerateError| Failure::BadInput(error.to_string());
-    let output = &mut Interruptible(console);
+    let output = &mut Interruptible(process);
     match *what {
         Generate::Ghosts { ref series, width, height, ghosts, hard } => {
             let mazes = Mazes::new(width, height, ghosts, series.seed).map_err(refusal)?;
@@ -25,7 +25,7 @@ pub fn run(what: &Generate, console: &Console) -> Result<(), Failure> {
             .take(series.cases)
             .try_for_each(|puzzle| write_whole(output, |text| Ok(solitaire::write(text, &puzzle)?))),
         Generate::Mapf { ref map, agents, seed } => {
-            let grid = Input::new(Some(map)).read(console, |source| movingai::read_map(source))?;
+            let grid = Input::new(Some(map)).read(process, None, |source| movingai::read_map(source))?;
             let puzzle = generate::agents(&grid, agents.into(), seed).map_err(refusal)?;
             let map_name = map.file_name().unwrap_or_default().to_string_lossy();
             Ok(movingai::write_scenario(output, &map_name, &puzzle)?)
@@ -44,17 +44,17 @@ fn write_whole(
 }
 
 /// Standard output, which a signal closes.
-struct Interruptible<'a>(&'a Console);
+struct Interruptible<'a>(&'a Process);
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.is_cancelled() {
+        if self.0.signals.is_cancelled() {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
-        self.0.write(|output| output.write_all(bytes)).map(|()| bytes.len())
+        self.0.console.write(|output| output.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.0.console.flush()
     }
 }

@@ -2,21 +2,31 @@
 
 mod args;
 mod batch;
+mod case;
 mod console;
 mod exit;
+mod export;
+mod feed;
 mod generate;
 mod ghosts;
 mod input;
 mod jump;
+mod linux;
+mod lock;
 mod manual;
 mod mapf;
 mod memory;
 mod output;
+mod process;
+mod progress;
+mod records;
 mod report;
 mod scenario;
 mod show;
+mod signals;
 mod solitaire;
 mod solve;
+mod solver;
 mod values;
 mod verify;
 
@@ -25,24 +35,25 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::{Cli, Command};
-use console::Console;
 use exit::Failure;
+use process::Process;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let console = Console::start();
+    let process = Process::start();
     let run = std::panic::AssertUnwindSafe(|| match &cli.command {
-        Command::Ghosts(args) => ghosts::run(args, &console),
-        Command::Solitaire(args) => solitaire::run(args, &console),
-        Command::Mapf(args) => mapf::run(args, &console),
-        Command::Jump(args) => jump::run(args, &console),
-        Command::Solve(args) => solve::run(args, &console),
-        Command::Verify(args) => verify::run(args, &console),
-        Command::Show(args) => show::run(args, &console),
-        Command::Generate(what) => generate::run(what, &console),
-        Command::Completions { shell } => manual::completions(*shell, &console),
-        Command::Man => manual::man(&console),
+        Command::Ghosts(args) => ghosts::run(args, process),
+        Command::Solitaire(args) => solitaire::run(args, process),
+        Command::Mapf(args) => mapf::run(args, process),
+        Command::Jump(args) => jump::run(args, process),
+        Command::Solve(args) => solve::run(args, process),
+        Command::Verify(args) => verify::run(args, process),
+        Command::Show(args) => show::run(args, process),
+        Command::Export(args) => export::run(args, process),
+        Command::Generate(what) => generate::run(what, process),
+        Command::Completions { shell } => manual::completions(*shell, &process.console),
+        Command::Man => manual::man(&process.console),
     });
     let outcome = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));
-    console.finish(outcome).into()
+    process.finish(outcome).into()
 }

@@ -1,47 +1,51 @@
 //! `halfway mapf`.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use halfway::format::paths;
 
 use crate::args::MapfArgs;
-use crate::console::Console;
+use crate::case::Case;
 use crate::exit::Failure;
 use crate::input::Input;
 use crate::output::OutputFile;
+use crate::process::Process;
 use crate::report::{Answer, Reporter};
-use crate::{batch, scenario};
+use crate::scenario::{self, Loaded};
+use crate::solver::Solver;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
-pub fn run(args: &MapfArgs, console: &Arc<Console>) -> Result<(), Failure> {
-    let input = Input::new(Some(&args.scenario));
-    let (puzzle, map_name) = scenario::load(&input, args.map.as_deref(), args.agents.map(usize::from), console)?;
+pub fn run(args: &MapfArgs, process: &'static Process) -> Result<(), Failure> {
+    let (input, agents) = (Input::new(Some(&args.scenario)), args.agents.map(usize::from));
+    let Loaded { puzzle, map, names } =
+        scenario::load(&input, args.map.as_deref(), agents, args.solving.memory_limit, process)?;
 
     let prints_paths = args.paths.as_deref() == Some(Path::new("-"));
     // Opened first, so that a bad path does not cost a whole search.
     let paths_file =
-        args.paths.as_deref().filter(|_| !prints_paths).map(|path| OutputFile::create(path, console)).transpose()?;
+        args.paths.as_deref().filter(|_| !prints_paths).map(|path| OutputFile::create(path, process)).transpose()?;
     let reporter = Reporter {
         time_limit: args.solving.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
         answer: Answer::Summary,
-        source: vec![("scenario", &input.name), ("map", &map_name)],
-        ..Reporter::new(console, &args.solving, &input.name)
+        source: [("scenario", &*input.name)].into_iter().chain(map.as_deref().map(|map| ("map", map))).collect(),
+        names: &names,
+        answers_on_stderr: prints_paths,
+        ..Reporter::new(process, &args.solving, &input.name)
     };
-    let puzzle = puzzle.into();
-    let solution = batch::solve_one(&puzzle, &reporter)?;
+    let case = Case::new(puzzle);
+    let solution = Solver::new(&reporter).solve(1, &case, 1)?;
     let saved = match (paths_file, &solution.plan) {
         (Some(file), Some(plan)) => file.write(|output| paths::write(output, plan)).and_then(|()| file.put_in_place()),
         (Some(file), None) => {
-            console.note(&format!("there is no plan, so {} is not written", file.name()));
+            process.console.note(&format!("there is no plan, so {} is not written", file.path.display()));
             Ok(())
         }
         (None, Some(plan)) if prints_paths => {
-            console.write(|output| paths::write(output, plan)).map_err(Failure::Output)
+            process.console.write(|output| paths::write(output, plan)).map_err(Failure::Output)
         }
         (None, _) => Ok(()),
     };
-    saved.and(reporter.report(1, &puzzle, &solution))
+    saved.and(reporter.report(1, &case, &solution))
 }

@@ -4,18 +4,20 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
-use crate::console::Console;
+use tempfile::TempPath;
+
 use crate::exit::Failure;
+use crate::process::Process;
 
 pub struct OutputFile {
-    path: PathBuf,
+    pub path: PathBuf,
     file: File,
     /// The file being written, and the one that it will replace. A pipe or device has neither.
-    staging: Option<(PathBuf, PathBuf)>,
+    staging: Option<(TempPath, PathBuf)>,
 }
 
 impl OutputFile {
-    pub fn create(path: &Path, console: &Console) -> Result<Self, Failure> {
+    pub fn create(path: &Path, process: &Process) -> Result<Self, Failure> {
         let open = || {
             let existing = fs::metadata(path).ok();
             if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
@@ -23,19 +25,16 @@ impl OutputFile {
             }
             // A link stays a link.
             let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-            let mut draft = target.clone().into_os_string();
-            draft.push(format!(".{}.part", std::process::id()));
-            console.remove_at_exit(draft.as_ref());
-            let output =
-                Self { path: path.into(), file: File::create_new(&draft)?, staging: Some((draft.into(), target)) };
-            existing.map_or(Ok(()), |metadata| output.file.set_permissions(metadata.permissions()))?;
-            Ok(output)
+            // Made as any new file is, and not for its owner alone.
+            let draft = tempfile::Builder::new()
+                .suffix(".part")
+                .make_in(target.parent().unwrap_or(Path::new("")), |draft| File::create_new(draft));
+            let (file, draft) = draft?.into_parts();
+            process.remove_at_exit(&draft);
+            existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
+            Ok(Self { path: path.into(), file, staging: Some((draft, target)) })
         };
         open().map_err(|error| failure(path, &error))
-    }
-
-    pub fn name(&self) -> impl std::fmt::Display {
-        self.path.display()
     }
 
     /// Writes the new contents, which take the old ones' place only in `put_in_place`.
@@ -45,19 +44,9 @@ impl OutputFile {
     }
 
     pub fn put_in_place(self) -> Result<(), Failure> {
+        let Some((draft, target)) = self.staging else { return Ok(()) };
         // A disk may report that it is full only when asked to keep what it was given.
-        let replace =
-            |(draft, target): &(PathBuf, PathBuf)| self.file.sync_data().and_then(|()| fs::rename(draft, target));
-        self.staging.iter().try_for_each(replace).map_err(|error| failure(&self.path, &error))
-    }
-}
-
-impl Drop for OutputFile {
-    fn drop(&mut self) {
-        if let Some((draft, _)) = &self.staging {
-            // It is gone already if it was put in place.
-            let _ = fs::remove_file(draft);
-        }
+        self.file.sync_data().and_then(|()| Ok(draft.persist(target)?)).map_err(|error| failure(&self.path, &error))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Prints what was found about one case.
 
-use std::io::{self, Write};
-use std::sync::Arc;
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use halfway::format::record;
@@ -9,8 +8,10 @@ use halfway::render::{self, Notation};
 use halfway::{Effort, Plan, Puzzle, Solution, Status, Stop};
 
 use crate::args::SolvingArgs;
-use crate::console::Console;
+use crate::case::Case;
+use crate::console::Output;
 use crate::exit::{Exit, Failure};
+use crate::process::Process;
 
 /// What a command prints for a case when no flag asks for more.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,7 +24,7 @@ pub enum Answer {
 
 /// A solving command's flags, with its own defaults and ways of speaking.
 pub struct Reporter<'a> {
-    pub console: &'a Arc<Console>,
+    pub process: &'static Process,
     pub args: &'a SolvingArgs,
     pub max_moves: Option<u32>,
     pub time_limit: Option<Duration>,
@@ -32,13 +33,18 @@ pub struct Reporter<'a> {
     pub answer: Answer,
     pub notation: Notation,
     pub source: Vec<(&'a str, &'a str)>,
+    pub names: &'a [String],
+    /// Set where standard output holds something else.
+    pub answers_on_stderr: bool,
+    /// Whether a case that fails is answered with its error, and the next goes on.
+    pub keeps_going: bool,
 }
 
 impl<'a> Reporter<'a> {
     /// Reports lengths, with pieces by number and the limits of the flags.
-    pub fn new(console: &'a Arc<Console>, args: &'a SolvingArgs, file: &'a str) -> Self {
+    pub fn new(process: &'static Process, args: &'a SolvingArgs, file: &'a str) -> Self {
         Self {
-            console,
+            process,
             args,
             max_moves: args.max_moves,
             time_limit: args.time_limit,
@@ -46,6 +52,9 @@ impl<'a> Reporter<'a> {
             answer: Answer::Length,
             notation: Notation::Numbers,
             source: vec![("file", file)],
+            names: &[],
+            answers_on_stderr: false,
+            keeps_going: false,
         }
     }
 
@@ -59,37 +68,68 @@ impl<'a> Reporter<'a> {
         }
     }
 
-    pub fn report(&self, case: u64, puzzle: &Puzzle, solution: &Solution) -> Result<(), Failure> {
-        self.console.write(|output| {
-            if self.prints_records {
-                return record::write(output, case, puzzle, solution, &self.source);
+    pub fn max_moves_for(&self, case: &Case) -> Option<u32> {
+        case.overrides.max_moves.or(self.max_moves)
+    }
+
+    pub fn report(&self, number: u64, case: &Case, solution: &Solution) -> Result<(), Failure> {
+        let written = self.process.console.write(|output| {
+            if !self.answers_on_stderr {
+                return self.write(output, number, case, solution);
             }
-            self.write_answer(output, puzzle, solution)?;
-            let plan = solution.plan.as_ref().filter(|_| self.args.plan);
-            plan.map_or(Ok(()), |plan| render::write_plan(output, puzzle, plan, self.notation))
+            let _ = output.flush();
+            self.write(&mut BufWriter::new(Box::new(io::stderr())), number, case, solution)
+        });
+        written.map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge if error.raw_os_error().is_none() => Failure::BadInput(error.to_string()),
+            _ => error.into(),
         })?;
         if let Some(stop) = solution.stopped {
-            self.console.record(if solution.plan.is_some() { Exit::Unproved } else { Exit::NoPlan });
-            self.console.note(&format!("case {case}: {}", undecided(solution, stop)));
+            self.process.record(if solution.plan.is_some() { Exit::Unproved } else { Exit::NoPlan });
+            self.process.console.note(&format!("case {number}: {}", undecided(solution, stop)));
         }
         if self.answer == Answer::Summary && solution.status == Status::Unsolvable {
-            let why = self.notation.impossibility(&solution.proof, puzzle.starts().len());
-            self.console.note(&format!("unsolvable: {why}"));
+            let why = self.notation.impossibility(&solution.proof, case.puzzle.starts().len());
+            self.process.console.note(&format!("unsolvable: {why}"));
         }
         if self.args.stats {
-            self.console.note(&format!("case {case}: {}", self.stats(solution)));
+            self.process.console.note(&format!("case {number}: {}", self.stats(solution)));
         }
         Ok(())
     }
 
-    fn write_answer(&self, output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
+    /// Gives `failure` back, unless the run goes on.
+    pub fn report_failure(&self, number: u64, id: Option<&str>, failure: Failure) -> Result<(), Failure> {
+        if !self.keeps_going || matches!(failure, Failure::Output(_)) {
+            return Err(failure);
+        }
+        self.process.record(failure.exit());
+        Ok(self.process.console.write(|output| self.writer(number, id).write_error(output, &failure.to_string()))?)
+    }
+
+    fn writer<'w>(&'w self, number: u64, id: Option<&'w str>) -> record::Writer<'w> {
+        let mut writer = record::Writer::new(number);
+        (writer.id, writer.source, writer.names) = (id, &self.source, self.names);
+        writer
+    }
+
+    fn write(&self, output: &mut Output, number: u64, case: &Case, solution: &Solution) -> io::Result<()> {
+        if self.prints_records {
+            return self.writer(number, case.id.as_deref()).write(output, &case.puzzle, solution);
+        }
+        self.write_answer(output, case, solution)?;
+        let plan = solution.plan.as_ref().filter(|_| self.args.plan);
+        plan.map_or(Ok(()), |plan| render::write_plan(output, &case.puzzle, plan, self.notation))
+    }
+
+    fn write_answer(&self, output: &mut impl Write, case: &Case, solution: &Solution) -> io::Result<()> {
         match (self.answer, solution.status, solution.length()) {
-            (Answer::Summary, ..) => write_summary(output, puzzle, solution),
+            (Answer::Summary, ..) => write_summary(output, &case.puzzle, solution),
             (Answer::YesOrNo, _, Some(_)) => output.write_all(b"YES\n"),
             (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => output.write_all(b"NO\n"),
             (_, Status::Optimal, Some(length)) => writeln!(output, "{length}"),
             (_, Status::Unsolvable, _) => writeln!(output, "-1"),
-            (_, Status::OverMaxMoves, _) => writeln!(output, ">{}", self.max_moves.unwrap_or_default()),
+            (_, Status::OverMaxMoves, _) => writeln!(output, ">{}", self.max_moves_for(case).unwrap_or_default()),
             _ => writeln!(output, "?"),
         }
     }
@@ -111,7 +151,7 @@ fn write_summary(output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) 
     .map(|figure| figure.map_or_else(|| "-".into(), |figure| figure.to_string()));
     let (status, agents, seconds) = (solution.status, puzzle.starts().len(), solution.stats.time.as_secs_f64());
     write!(output, "status={status} makespan={makespan} lower_bound={lower_bound} sum_of_costs={sum_of_costs} ")?;
-    writeln!(output, "agents={agents} seconds={seconds:.3}")
+    writeln!(output, "agents={agents} seconds={seconds:.6}")
 }
 
 fn undecided(solution: &Solution, stop: Stop) -> String {

@@ -1,41 +1,88 @@
-//! Loads a MovingAI scenario together with its map.
+//! Loads a MovingAI scenario together with its map, or a YAML file that holds both.
 
 use std::path::{Path, PathBuf};
 
 use halfway::MapfPuzzle;
 use halfway::format::movingai::{Scenario, read_map};
+use halfway::format::{InputError, yaml};
 
-use crate::console::Console;
 use crate::exit::Failure;
 use crate::input::Input;
+use crate::memory;
+use crate::process::Process;
 
-/// The puzzle, and the name of the map file that was used.
+/// A parsed scenario takes up to this many times the size of its text.
+const GROWTH: usize = 3;
+
+pub struct Loaded {
+    pub puzzle: MapfPuzzle,
+    /// The map file that was used.
+    pub map: Option<String>,
+    /// The agents' names, if they have any.
+    pub names: Vec<String>,
+}
+
 pub fn load(
     input: &Input<'_>,
     map: Option<&Path>,
     agents: Option<usize>,
-    console: &Console,
-) -> Result<(MapfPuzzle, String), Failure> {
-    let scenario = input.read(console, |source| Scenario::read(source, agents))?;
-    let map = match map {
-        Some(map) => map.to_owned(),
-        None => find_map(&scenario, input.folder()).map_err(|error| input.failure(error.into()))?,
-    };
-    let map = Input::new(Some(&map));
-    let grid = map.read(console, |source| read_map(source))?;
-    let puzzle = scenario.puzzle(grid).map_err(|error| input.failure(error.into()))?;
-    Ok((puzzle, map.name))
+    memory_limit: Option<usize>,
+    process: &'static Process,
+) -> Result<Loaded, Failure> {
+    let max_bytes = memory::for_input(memory_limit, GROWTH);
+    let extension = input.path.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    if extension == "yaml" || extension == "yml" {
+        if map.is_some() {
+            return Err(Failure::BadInput(format!("{} holds its own map, so --map is not taken", input.name)));
+        }
+        let fleet = input.read(process, max_bytes, |source| yaml::read(source, agents))?;
+        return Ok(Loaded { puzzle: fleet.puzzle, map: None, names: fleet.names });
+    }
+    let scenario = input.read(process, max_bytes, |source| Scenario::read(source, agents))?;
+    let folder = input.path.and_then(Path::parent).unwrap_or(Path::new(""));
+    let path = map.map_or_else(|| find_map(&scenario, folder), |map| Ok(map.to_owned()));
+    let path = path.map_err(|error| input.failure(error.into()))?;
+    let map = Input::new(Some(&path));
+    let grid = map.read(process, None, |source| read_map(source))?;
+
+    let other_map = map.path.and_then(|path| mismatch(&scenario, path));
+    let other_size = scenario.size_warning(&grid).map(|warning| warning.report(&input.name));
+    let doubts = other_map.into_iter().chain(other_size);
+    match scenario.puzzle(grid) {
+        Ok(puzzle) => {
+            doubts.for_each(|doubt| process.console.warn(&doubt));
+            Ok(Loaded { puzzle, map: Some(map.name), names: Vec::new() })
+        }
+        // A wrong map is the likelier cause, so it comes first.
+        Err(error) => Err(Failure::BadInput(Vec::from_iter(doubts.chain([error.report(&input.name)])).join("\n"))),
+    }
 }
 
-fn find_map(scenario: &Scenario, folder: &Path) -> Result<PathBuf, halfway::format::InputError> {
+/// The name may carry folders from the machine on which the scenario was made.
+fn file_name(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
+fn mismatch(scenario: &Scenario, map: &Path) -> Option<String> {
+    let (named, used) = (scenario.map_name().ok()?, map.to_string_lossy());
+    let stem = |name| file_name(name).trim_end_matches(".map");
+    (stem(named) != stem(&used)).then(|| format!("--map {used} is not the map that the scenario names, {named:?}"))
+}
+
+fn find_map(scenario: &Scenario, folder: &Path) -> Result<PathBuf, InputError> {
     let name = scenario.map_name()?;
-    // The name may carry folders from the machine on which the scenario was made.
-    let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    let names = std::iter::once(name).chain((file_name != name).then_some(file_name));
-    let places: Vec<PathBuf> =
-        names.flat_map(|name| ["", "maps", "../maps"].map(|place| folder.join(place).join(name))).collect();
-    places.iter().find(|place| place.is_file()).cloned().ok_or_else(|| {
-        let tried: Vec<_> = places.iter().map(|place| place.display().to_string()).collect();
-        scenario.error_at_map_name(&format!("this map is at none of {}; give its path with --map", tried.join(", ")))
-    })
+    let suffixes = if name.ends_with(".map") { &[""][..] } else { &["", ".map"] };
+    let mut places = Vec::new();
+    for name in [name, file_name(name)].iter().flat_map(|name| suffixes.iter().map(move |end| format!("{name}{end}"))) {
+        for place in ["", "maps", "../maps"].map(|place| folder.join(place).join(&name)) {
+            if place.is_file() {
+                return Ok(place);
+            }
+            let place = place.display().to_string();
+            if !places.contains(&place) {
+                places.push(place);
+            }
+        }
+    }
+    Err(scenario.error_at_map_name(&format!("this map is at none of {}; give its path with --map", places.join(", "))))
 }

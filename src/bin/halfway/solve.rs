@@ -1,20 +1,23 @@
 //! `halfway solve`.
 
-use std::sync::Arc;
+use halfway::format::record::RequestReader;
 
-use halfway::format::record::PuzzleReader;
-
-use crate::args::BatchArgs;
-use crate::batch;
-use crate::console::Console;
+use crate::args::SolveArgs;
+use crate::case::Case;
 use crate::exit::Failure;
 use crate::input::Input;
+use crate::process::Process;
 use crate::report::Reporter;
+use crate::{batch, memory};
 
-pub fn run(args: &BatchArgs, console: &Arc<Console>) -> Result<(), Failure> {
-    let input = Input::new(args.file.as_deref());
-
-    let reporter =
-        Reporter { prints_records: !args.solving.plan, ..Reporter::new(console, &args.solving, &input.name) };
-    batch::run(&input, |source| Box::new(PuzzleReader::new(source)), &reporter)
+pub fn run(args: &SolveArgs, process: &'static Process) -> Result<(), Failure> {
+    let (input, solving) = (Input::new(args.batch.file.as_deref()), &args.batch.solving);
+    let reporter = Reporter {
+        prints_records: !solving.plan,
+        keeps_going: args.keep_going,
+        ..Reporter::new(process, solving, &input.name)
+    };
+    let requests = RequestReader::new(input.open(process)?, args.keep_going)
+        .within_memory(memory::for_input(solving.memory_limit, 1).unwrap_or(usize::MAX));
+    batch::run(&input, Box::new(requests.map(Case::requested)), &reporter)
 }

@@ -8,7 +8,7 @@ use crate::format::lookalike::Format;
 use crate::format::{InputError, ReadError};
 use crate::model::MapfPuzzle;
 
-/// Reads a map. `.`, `G` and `S` are free; `@`, `O`, `T` and `W` are blocked.
+/// Reads a map. `.`, `G`, `S` and `E` are free; `@`, `O`, `T` and `W` are blocked.
 pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
     let mut lines = Lines::new(input, PUZZLE_LINE);
     let ((width, _), (height, height_line)) = read_header(&mut lines)?;
@@ -37,7 +37,7 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(Size, Size), ReadError> 
     let (mut width, mut height) = (None, None);
     while let Some(line) = lines.next()? {
         let mut words = line.words();
-        let Some(key) = words.next() else { continue };
+        let Some(key) = words.next().filter(|key| !key.text.starts_with('#')) else { continue };
         let (size, what, value) = match (&*key.text.to_ascii_lowercase(), words.next(), words.next()) {
             ("type", ..) => continue,
             ("width", Some(value), None) => (&mut width, "the width", value),
@@ -59,17 +59,17 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(Size, Size), ReadError> 
             return Err(line.error(format!("{what} is given twice")).into());
         }
     }
-    Err(InputError::new(lines.number().max(1), "the input ends before the line `map`").into())
+    Err(lines.error_at_end("the input ends before the line `map`"))
 }
 
 fn read_row(line: Line<'_>, width: usize, free: &mut Vec<bool>) -> Result<(), InputError> {
     let row = line.text.trim_end();
     for (column, mark) in row.char_indices() {
         free.push(match mark {
-            '.' | 'G' | 'S' => true,
+            '.' | 'G' | 'S' | 'E' => true,
             '@' | 'O' | 'T' | 'W' => false,
             _ => {
-                let cause = format!("{mark:?} is neither free (`.`, `G`, `S`) nor blocked (`@`, `O`, `T`, `W`)");
+                let cause = format!("{mark:?} is neither free (`.`, `G`, `S`, `E`) nor blocked (`@`, `O`, `T`, `W`)");
                 return Err(line.error_at(column..column + 1, cause));
             }
         });

@@ -12,6 +12,7 @@ use crate::model::{End, MapfPuzzle, PuzzleError};
 
 /// Longer than any path, and short enough that all the rows can be kept for messages.
 const MAX_ROW_BYTES: usize = 8 << 10;
+const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal y and length";
 
 /// Writes a scenario for the map file `map_name`. An agent's length is its distance in four
 /// directions, or 0 if it cannot arrive, and its bucket is a quarter of that. Where the agents times
@@ -49,6 +50,7 @@ struct Row {
     size: Pair,
     start: Pair,
     goal: Pair,
+    has_length: bool,
 }
 
 /// Two numbers, and where they stand in their line.
@@ -72,24 +74,32 @@ impl Scenario {
     /// Reads the first `agents` rows, or all of them.
     pub fn read(input: impl Read, agents: Option<usize>) -> Result<Self, ReadError> {
         let mut lines = Lines::new(input, PUZZLE_LINE);
-        let (mut rows, mut has_version) = (Vec::new(), false);
+        let (mut rows, mut is_first) = (Vec::<Row>::new(), true);
         while (rows.is_empty() || Some(rows.len()) < agents || agents.is_none())
             && let Some(line) = lines.next()?
         {
-            if line.words().next().is_none() {
+            let Some(word) = line.words().next().filter(|word| !word.text.starts_with('#')) else { continue };
+            let was_first = std::mem::take(&mut is_first);
+            if was_first && word.text.eq_ignore_ascii_case("version") {
+                check_version(line)?;
                 continue;
             }
-            if !std::mem::replace(&mut has_version, true) {
-                check_version(line)?;
-            } else if rows.len() == MapfPuzzle::MAX_PIECES {
+            if rows.len() == MapfPuzzle::MAX_PIECES {
                 let cause = format!("this agent is past the limit of {} pieces for mapf", MapfPuzzle::MAX_PIECES);
-                return Err(line.error(cause).into());
-            } else {
-                rows.push(Row::read(line, rows.len())?);
+                return Err(line.error(cause).with_hint(Some("`--agents N` takes the first N rows")).into());
             }
+            let redirection = || Format::Scenario.redirection(line).filter(|_| was_first);
+            let row = Row::read(line, rows.len()).map_err(|error| error.with_hint(redirection()))?;
+            // A row that is one field short of the others may lack any field, and not only its length.
+            if let Some(first) = rows.first().filter(|first| first.has_length != row.has_length) {
+                let (short, agent) = if row.has_length { (first, 0) } else { (&row, rows.len()) };
+                let cause = format!("agent {agent} needs nine fields like the others: {FIELDS}");
+                return Err(short.line.as_line().error(cause).into());
+            }
+            rows.push(row);
         }
         match (rows.last(), agents) {
-            (None, _) => Err(InputError::new(lines.number().max(1), "the scenario has no agents").into()),
+            (None, _) => Err(lines.error_at_end("the scenario has no agents")),
             (Some(last), Some(agents)) if agents != rows.len() => {
                 let cause = format!("{agents} agents were asked for, but the scenario has {}", rows.len());
                 Err(last.line.as_line().error(cause).into())
@@ -114,18 +124,36 @@ impl Scenario {
         self.rows[0].error(&self.rows[0].map, cause.into())
     }
 
-    /// The agents on `grid`.
+    /// A warning at the first row that states another size than that of `grid`. A size of 0 states none.
+    pub fn size_warning(&self, grid: &Grid) -> Option<InputError> {
+        let (width, height) = (grid.width().into(), grid.height().into());
+        let row = self.rows.iter().find(|row| ![(0, 0), (width, height)].contains(&(row.size.x, row.size.y)))?;
+        let Pair { x, y, span } = &row.size;
+        let cause = format!("the scenario is for a map {x} wide and {y} high, but this map is {width} by {height}");
+        let hint = ((*y, *x) == (width, height)).then_some("the width and the height seem to be exchanged");
+        Some(row.error(span, cause).with_hint(hint))
+    }
+
+    /// The agents on `grid`, which need not be of the [size that the rows state](Self::size_warning).
     pub fn puzzle(&self, grid: Grid) -> Result<MapfPuzzle, InputError> {
-        let size = (grid.width().into(), grid.height().into());
-        if let Some((agent, row)) = self.rows.iter().enumerate().find(|(_, row)| (row.size.x, row.size.y) != size) {
-            let Pair { x, y, span } = &row.size;
-            let cause =
-                format!("agent {agent} is for a map {x} wide and {y} high, but this map is {} by {}", size.0, size.1);
-            let hint = ((*y, *x) == size).then_some("swapping the width and the height would fix it");
-            return Err(row.error(span, cause).with_hint(hint));
-        }
-        let cells = |end| self.rows.iter().map(|row| row.end(end).cell()).collect();
-        MapfPuzzle::new(grid.clone(), cells(End::Start), cells(End::Goal)).map_err(|error| self.explain(error, &grid))
+        self.first_agents(self.rows.len(), &grid).map_err(|error| self.explain(error, &grid))
+    }
+
+    fn first_agents(&self, count: usize, grid: &Grid) -> Result<MapfPuzzle, PuzzleError> {
+        let cells = |end| self.rows[..count].iter().map(|row| row.end(end).cell()).collect();
+        MapfPuzzle::new(grid.clone(), cells(End::Start), cells(End::Goal))
+    }
+
+    /// How to solve a scenario in which agent `repeat` shares a cell with an earlier one.
+    fn hint_for_shared(&self, repeat: usize, grid: &Grid) -> Option<String> {
+        // Starts are checked before goals, so there may be an earlier fault.
+        let count = match self.first_agents(repeat, grid) {
+            Ok(_) => repeat,
+            Err(PuzzleError::Shared { pieces: [_, earlier], .. }) => earlier,
+            Err(_) => return None,
+        };
+        let more = if count > 1 { format!(", and so would up to `--agents {count}`") } else { String::new() };
+        Some(format!("in a single-agent benchmark, each row is a problem of its own; `--agents 1` would work{more}"))
     }
 
     fn explain(&self, error: PuzzleError, grid: &Grid) -> InputError {
@@ -151,6 +179,7 @@ impl Scenario {
                     &row.end(end).span,
                     format!("agent {second} has the same {end}, {cell}, as agent {first} on line {first_line}"),
                 )
+                .with_hint(self.hint_for_shared(second, grid))
             }
             _ => self.rows[0].line.as_line().error(error.to_string()),
         }
@@ -158,12 +187,9 @@ impl Scenario {
 }
 
 fn check_version(line: Line<'_>) -> Result<(), InputError> {
-    let mut words = line.words().map(|word| word.text);
-    match (words.next(), words.next()) {
-        (Some(key), Some(version)) if key.eq_ignore_ascii_case("version") && version.parse() == Ok(1.0) => Ok(()),
-        _ => Err(line
-            .error("expected `version 1`, a scenario's first line")
-            .with_hint(Format::Scenario.redirection(line))),
+    match line.words().nth(1) {
+        Some(version) if version.text.parse() == Ok(1.0) => Ok(()),
+        _ => Err(line.error("expected `version 1`, the only version of scenarios")),
     }
 }
 
@@ -174,22 +200,22 @@ impl Row {
             return Err(line.error("this row is past the limit of 8 KiB for a row of a scenario"));
         }
         // The map's name may hold spaces, so it runs up to the first two numbers.
-        let words: Vec<Word<'_>> = line.words().collect();
+        let mut words: Vec<Word<'_>> = line.words().collect();
         let is_number = |word: &Word<'_>| word.text.bytes().all(|byte| byte.is_ascii_digit());
         let numbers_from = (2..words.len()).find(|&at| words[at..].iter().take(2).all(is_number)).unwrap_or(2);
-        // The length is ignored, but its place shows that no field before it is missing.
-        let Some(&[width, height, start_x, start_y, goal_x, goal_y, _, ref surplus @ ..]) = words.get(numbers_from..)
-        else {
-            let fields = "bucket, map, width, height, start x, start y, goal x, goal y and length";
-            return Err(line.error(format!("agent {agent} needs nine fields: {fields}")));
+        let comment = (numbers_from..words.len()).find(|&at| words[at].text.starts_with('#'));
+        words.truncate(comment.unwrap_or(usize::MAX));
+        let too_few = || line.error(format!("agent {agent} needs nine fields, or all but the last: {FIELDS}"));
+        let Some(&[width, height, start_x, start_y, goal_x, goal_y, ref rest @ ..]) = words.get(numbers_from..) else {
+            return Err(too_few());
         };
-        // One more word is the fraction of a length written with a decimal comma.
-        if let Some(word) = surplus
-            .iter()
-            .enumerate()
-            .find(|(index, word)| *index > 0 || !line.text[..word.span().start].ends_with(','))
-        {
-            return Err(word.1.error(format!("agent {agent} has more than nine fields")));
+        match rest {
+            // With a number in the map's place, it is an earlier field that is missing.
+            [] if numbers_from == 2 && is_number(&words[1]) => return Err(too_few()),
+            [] | [_] => {}
+            // The length has a decimal comma.
+            [_, fraction] if line.text[..fraction.span().start].ends_with(',') => {}
+            [.., last] => return Err(last.error(format!("agent {agent} has more than nine fields"))),
         }
         Ok(Self {
             line: line.to_kept(),
@@ -197,6 +223,7 @@ impl Row {
             size: Pair::new(width, height, &format!("the map's size for agent {agent}"))?,
             start: Pair::new(start_x, start_y, &format!("the start of agent {agent}"))?,
             goal: Pair::new(goal_x, goal_y, &format!("the goal of agent {agent}"))?,
+            has_length: !rest.is_empty(),
         })
     }
 

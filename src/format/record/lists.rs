@@ -1,17 +1,32 @@
-//! Reads JSON lists, refusing one as soon as it passes its limit.
+//! JSON lists, of which a reader refuses one as soon as it passes its limit.
 
 use std::fmt;
 
-use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::board::Cell;
 use crate::model::{MapfPuzzle, Rows};
 
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(expecting = "a cell, which is [x, y]")]
+pub(super) struct Xy<Number = u16>(Number, Number);
+
+#[derive(Serialize)]
 pub(super) struct Short<T, const MAX: usize>(pub Vec<T>);
 
 /// An item for each piece.
 pub(super) type Pieces<T> = Short<T, { MapfPuzzle::MAX_PIECES }>;
+
+impl Pieces<Xy> {
+    pub fn of(cells: &[Cell]) -> Self {
+        Self(cells.iter().map(|cell| Xy(cell.x, cell.y)).collect())
+    }
+
+    pub fn cells(self) -> Vec<Cell> {
+        self.0.into_iter().map(|Xy(x, y)| Cell::new(x, y)).collect()
+    }
+}
 
 impl<'de, T: Deserialize<'de>, const MAX: usize> Deserialize<'de> for Short<T, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -38,8 +53,21 @@ impl<'de, T: Deserialize<'de>, const MAX: usize> Visitor<'de> for Short<T, MAX> 
     }
 }
 
-/// Lists of `[x, y]`, read straight into their compact form.
-pub(super) struct RowsField(pub Rows);
+/// Lists of `[x, y]`, read into their compact form and written from it.
+pub(super) struct RowsField<R = Rows>(pub R);
+
+impl Serialize for RowsField<&Rows> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Row<'a>(&'a [Cell]);
+
+        impl Serialize for Row<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_seq(self.0.iter().map(|cell| (cell.x, cell.y)))
+            }
+        }
+        serializer.collect_seq(self.0.iter().map(Row))
+    }
+}
 
 impl<'de> Deserialize<'de> for RowsField {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -55,9 +83,9 @@ impl<'de> Visitor<'de> for RowsField {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
-        while let Some(row) = rows.next_element::<Pieces<(i64, i64)>>()? {
+        while let Some(row) = rows.next_element::<Pieces<Xy<i64>>>()? {
             self.0.try_reserve(row.0.len()).or(Err(de::Error::custom("there is not enough memory for this plan")))?;
-            self.0.push(row.0.into_iter().map(|(x, y)| Cell::clamped(x, y)));
+            self.0.push(row.0.into_iter().map(|Xy(x, y)| Cell::clamped(x, y)));
         }
         Ok(self)
     }

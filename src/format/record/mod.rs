@@ -16,18 +16,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod json;
 mod lists;
 mod objects;
 mod puzzle;
 mod read;
+mod request;
+mod version;
 mod write;
 
-pub use read::{PuzzleReader, Reader, Record};
-pub use write::write;
-
-use super::lines::LineLimit;
-
-/// The version of the format that is written, and the highest that is read.
-const FORMAT: u64 = 1;
-
-const RECORD_LIMIT: LineLimit = LineLimit { bytes: 512 << 20, name: "512 MiB for one record" };
+pub use read::{Reader, Record};
+pub use request::{Overrides, PuzzleReader, Request, RequestReader};
+pub use write::{Writer, write};

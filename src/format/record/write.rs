@@ -1,10 +1,17 @@
-//! Writes records. Everything but the source is numbers and fixed words, which need no escaping.
+//! Writes records.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use super::{FORMAT, RECORD_LIMIT};
-use crate::board::Cell;
-use crate::model::{Puzzle, Rows, Solution, Stats};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::lists::RowsField;
+use super::objects::RECORD_LIMIT;
+use super::puzzle::PuzzleFields;
+use super::version::FORMAT;
+use crate::model::{Plan, Puzzle, Rows, Solution, Stats};
 
 /// The text of the widest cell and its comma, `[2047,2047],`.
 const MAX_CELL_BYTES: usize = 12;
@@ -14,110 +21,145 @@ const MAX_CELL_BYTES: usize = 12;
 ///
 /// A record that would pass the readers' limit of 512 MiB is an error, and nothing is written.
 pub fn write(
-    mut output: impl Write,
+    output: impl Write,
     case: u64,
     puzzle: &Puzzle,
     solution: &Solution,
     source: &[(&str, &str)],
 ) -> io::Result<()> {
-    let most_plan_bytes = solution.plan.as_ref().map_or(0, |plan| plan.positions.cell_count() * MAX_CELL_BYTES);
-    if most_plan_bytes > RECORD_LIMIT.bytes / 2 {
-        write_object(&mut Quota(RECORD_LIMIT.bytes), case, puzzle, solution, source)?;
-    }
-    write_object(&mut output, case, puzzle, solution, source)?;
-    output.write_all(b"\n")
+    Writer { source, ..Writer::new(case) }.write(output, puzzle, solution)
 }
 
-fn write_object(
-    output: &mut impl Write,
+/// Writes a record with more than [`write()`] puts in it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Writer<'a> {
+    /// The number of the case.
+    pub case: u64,
+    /// The `id` of its request, as JSON text on one line.
+    pub id: Option<&'a str>,
+    /// The input files, as pairs of a role and a name.
+    pub source: &'a [(&'a str, &'a str)],
+    /// The names of the pieces, or none.
+    pub names: &'a [String],
+}
+
+impl<'a> Writer<'a> {
+    /// A writer for case number `case`, with nothing more to say.
+    pub fn new(case: u64) -> Self {
+        Self { case, id: None, source: &[], names: &[] }
+    }
+
+    /// Writes the record and a newline. One that would pass the readers' limit of 512 MiB is an
+    /// error of the kind [`FileTooLarge`](io::ErrorKind::FileTooLarge), and nothing is written.
+    pub fn write(&self, mut output: impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
+        let plan = solution.plan.as_ref();
+        let has_hops = matches!(puzzle, Puzzle::Jump(puzzle) if puzzle.chains());
+        let fields = RecordFields {
+            format: FORMAT,
+            case: self.case,
+            id: self.raw_id()?,
+            puzzle: PuzzleFields::of(puzzle),
+            status: solution.status.name(),
+            length: solution.length(),
+            lower_bound: solution.lower_bound,
+            sum_of_costs: plan.filter(|_| matches!(puzzle, Puzzle::Mapf(_))).map(Plan::sum_of_costs),
+            plan: plan.map(|plan| RowsField(&plan.positions)),
+            hops: has_hops.then(|| plan.and_then(|plan| plan.hops.as_ref()).map(RowsField)),
+            stats: StatsFields::of(&solution.stats),
+            source: Source(self),
+        };
+        if plan.is_some_and(|plan| plan.positions.cell_count() * MAX_CELL_BYTES > RECORD_LIMIT.bytes / 2) {
+            serde_json::to_writer(Quota(RECORD_LIMIT.bytes), &fields)?;
+        }
+        serde_json::to_writer(&mut output, &fields)?;
+        output.write_all(b"\n")
+    }
+
+    /// Writes the line that answers a bad request in place of a record.
+    pub fn write_error(&self, mut output: impl Write, error: &str) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            case: u64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            id: Option<&'a RawValue>,
+            error: &'a str,
+        }
+        serde_json::to_writer(&mut output, &Fields { case: self.case, id: self.raw_id()?, error })?;
+        output.write_all(b"\n")
+    }
+
+    fn raw_id(&self) -> serde_json::Result<Option<&'a RawValue>> {
+        self.id.map(serde_json::from_str).transpose()
+    }
+}
+
+#[derive(Serialize)]
+struct RecordFields<'a> {
+    format: u64,
     case: u64,
-    puzzle: &Puzzle,
-    solution: &Solution,
-    source: &[(&str, &str)],
-) -> io::Result<()> {
-    write!(output, r#"{{"format":{FORMAT},"case":{case},"puzzle":"#)?;
-    write_puzzle(output, puzzle)?;
-    write_field(output, "status", &solution.status.name())?;
-    write_field(output, "length", &solution.length())?;
-    write_field(output, "lower_bound", &solution.lower_bound)?;
-    if let (Puzzle::Mapf(_), Some(plan)) = (puzzle, &solution.plan) {
-        write_field(output, "sum_of_costs", &plan.sum_of_costs())?;
-    }
-    write_rows(output, "plan", solution.plan.as_ref().map(|plan| &plan.positions))?;
-    if matches!(puzzle, Puzzle::Jump(puzzle) if puzzle.chains()) {
-        write_rows(output, "hops", solution.plan.as_ref().and_then(|plan| plan.hops.as_ref()))?;
-    }
-    write_stats(output, &solution.stats)?;
-    output.write_all(br#","source":"#)?;
-    serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut *output), source.iter().copied())?;
-    output.write_all(b"}")
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a RawValue>,
+    puzzle: PuzzleFields,
+    status: &'static str,
+    length: Option<u32>,
+    lower_bound: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum_of_costs: Option<u64>,
+    plan: Option<RowsField<&'a Rows>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hops: Option<Option<RowsField<&'a Rows>>>,
+    stats: StatsFields,
+    source: Source<'a>,
 }
 
-fn write_puzzle(output: &mut impl Write, puzzle: &Puzzle) -> io::Result<()> {
-    match puzzle {
-        Puzzle::Mapf(_) => output.write_all(br#"{"rules":"mapf""#)?,
-        Puzzle::Jump(puzzle) => {
-            output.write_all(br#"{"rules":"jump""#)?;
-            write_field(output, "directions", &puzzle.directions().count())?;
-            write_field(output, "chains", &puzzle.chains())?;
-            write_field(output, "kinds", &puzzle.kinds())?;
+#[derive(Serialize)]
+pub(super) struct StatsFields {
+    algorithm: &'static str,
+    states: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_plan_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proved_seconds: Option<f64>,
+    memory_bytes: usize,
+    version: &'static str,
+    seed: u64,
+    threads: usize,
+}
+
+impl StatsFields {
+    pub fn of(stats: &Stats) -> Self {
+        Self {
+            algorithm: stats.algorithm.name(),
+            states: stats.states,
+            seconds: seconds(stats.time),
+            first_plan_seconds: stats.first_plan_time.map(seconds),
+            proved_seconds: stats.proved_time.map(seconds),
+            memory_bytes: stats.memory,
+            version: env!("CARGO_PKG_VERSION"),
+            seed: stats.seed,
+            threads: stats.threads,
         }
     }
-    let grid = puzzle.grid();
-    write_field(output, "board", &(0..grid.height()).map(|y| grid.drawn_row(y)).collect::<Vec<_>>())?;
-    for (key, cells) in [("starts", puzzle.starts()), ("goals", puzzle.goals())] {
-        write_key(output, key)?;
-        write_cells(output, cells)?;
-    }
-    output.write_all(b"}")
 }
 
-fn write_stats(output: &mut impl Write, stats: &Stats) -> io::Result<()> {
-    write!(output, r#","stats":{{"algorithm":"{}""#, stats.algorithm.name())?;
-    write_field(output, "states", &stats.states)?;
-    let times = [
-        ("seconds", Some(stats.time)),
-        ("first_plan_seconds", stats.first_plan_time),
-        ("proved_seconds", stats.proved_time),
-    ];
-    for (key, time) in times {
-        if let Some(time) = time {
-            write_key(output, key)?;
-            write!(output, "{}.{:06}", time.as_secs(), time.subsec_micros())?;
+/// To the microsecond.
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+struct Source<'a>(&'a Writer<'a>);
+
+impl Serialize for Source<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.0.source.iter().try_for_each(|(role, name)| map.serialize_entry(role, name))?;
+        if !self.0.names.is_empty() {
+            map.serialize_entry("names", self.0.names)?;
         }
+        map.end()
     }
-    write_field(output, "memory_bytes", &stats.memory)?;
-    write_field(output, "version", &env!("CARGO_PKG_VERSION"))?;
-    write_field(output, "seed", &stats.seed)?;
-    write_field(output, "threads", &stats.threads)?;
-    output.write_all(b"}")
-}
-
-fn write_rows(output: &mut impl Write, key: &str, rows: Option<&Rows>) -> io::Result<()> {
-    write_key(output, key)?;
-    let Some(rows) = rows else { return output.write_all(b"null") };
-    output.write_all(b"[")?;
-    for (index, row) in rows.iter().enumerate() {
-        if index > 0 {
-            output.write_all(b",")?;
-        }
-        write_cells(output, row)?;
-    }
-    output.write_all(b"]")
-}
-
-fn write_cells(output: &mut impl Write, cells: &[Cell]) -> io::Result<()> {
-    let pairs = cells.iter().map(|cell| (cell.x, cell.y));
-    Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(output), pairs)?)
-}
-
-fn write_field(output: &mut impl Write, key: &str, value: &impl serde::Serialize) -> io::Result<()> {
-    write_key(output, key)?;
-    Ok(serde_json::to_writer(output, value)?)
-}
-
-fn write_key(output: &mut impl Write, key: &str) -> io::Result<()> {
-    [",\"", key, "\":"].into_iter().try_for_each(|part| output.write_all(part.as_bytes()))
 }
 
 /// Discards what is written, and fails once it has taken more than this many bytes.
@@ -125,8 +167,8 @@ struct Quota(usize);
 
 impl Write for Quota {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let over = || io::Error::other(format!("the plan is past the limit of {}", RECORD_LIMIT.name));
-        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(over)?;
+        let cause = || format!("the plan is past the limit of {}", RECORD_LIMIT.name);
+        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, cause()))?;
         Ok(bytes.len())
     }
 

@@ -10,7 +10,7 @@ use super::scoreboard::Scoreboard;
 use crate::board::Node;
 use crate::board::simd::Level;
 use crate::mapf::instance::{Instance, Route, drop_final_waits, routes_of};
-use crate::mapf::joint::{self, Reach};
+use crate::mapf::joint::{self, Distances};
 use crate::mapf::window;
 use crate::model::{MapfPuzzle, Options, Proof};
 use crate::search::{Budget, Limits, Outcome, Stop};
@@ -124,7 +124,7 @@ impl<'a> Knots<'a> {
             // No group needs more than a plan that is known.
             let max_moves = deadline.into_iter().chain(scoreboard.longest_wanted()).min();
             let options = Options::new().limits(Limits { max_moves, ..Limits::new() });
-            match joint::search(graph, &starts, &goals, &reach, &options, budget) {
+            match joint::search(graph, &starts, &goals, Some(&reach), &options, budget) {
                 Outcome::Shortest(path) => {
                     scoreboard.raise_bound(path.len() as u32 - 1, proof());
                     let mut routes: Vec<Route> =
@@ -141,17 +141,5 @@ impl<'a> Knots<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-/// For each piece, every node's distance to its goal; and the same to its start.
-struct Distances([Vec<Vec<u32>>; 2]);
-
-impl Reach for Distances {
-    const PRUNES: bool = true;
-
-    #[inline(always)]
-    fn allows(&self, backward: bool, piece: usize, node: Node, moves: u32) -> bool {
-        self.0[usize::from(backward)][piece][node as usize] <= moves
     }
 }

@@ -80,13 +80,19 @@ pub(super) fn run(
             credits: [0; METHODS.len()],
             memory_failures: [0; METHODS.len()],
         };
-        let stop = schedule.run(&budget.share(u64::MAX));
-        if thread == 0 {
-            dismissed.cancel();
-        }
-        stop
+        let _even_on_panic = (thread == 0).then(|| Dismissal(&dismissed));
+        schedule.run(&budget.share(u64::MAX))
     };
     in_parallel(threads, work)[0]
+}
+
+/// Sends the helpers away when dropped.
+struct Dismissal<'a>(&'a Cancel);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

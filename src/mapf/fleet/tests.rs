@@ -167,3 +167,22 @@ fn a_seed_always_gives_the_same_plan() {
     assert_eq!(plan(1), plan(1));
     assert_ne!(plan(1), plan(2));
 }
+
+/// Two rooms change places through one door. Helpers never prove that, so only the leader can end them.
+#[test]
+fn a_panic_on_the_leading_thread_ends_the_others() {
+    let grid = Grid::from_fn(33, 12, |cell| cell.x != 16 || cell.y == 5);
+    let starts = Vec::from_iter(grid.free_cells().filter(|cell| cell.x.abs_diff(16) > 8));
+    let goals = starts.iter().map(|cell| Cell::new(32 - cell.x, cell.y)).collect();
+    let puzzle = MapfPuzzle::new(grid, starts, goals).unwrap();
+    let (sender, ended) = std::sync::mpsc::channel::<()>();
+    let solver = std::thread::spawn(move || {
+        let (_until_unwound, leader) = (sender, std::thread::current().id());
+        let fail =
+            move |progress: crate::Progress| assert!(progress.best.is_none() || std::thread::current().id() != leader);
+        mapf::solve(&puzzle, &Options::new().threads(2).on_progress(fail))
+    });
+    let end = ended.recv_timeout(std::time::Duration::from_secs(120));
+    assert_eq!(end, Err(std::sync::mpsc::RecvTimeoutError::Disconnected));
+    assert!(solver.join().is_err());
+}

@@ -8,12 +8,12 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::plain::Plain;
-use super::rounds::{BYTES_PER_WORKER, Rounds};
+use super::rounds::{BYTES_PER_WORKER, Rounds, expand_directly};
 use super::shard::{Live, Shard};
 use super::sketch::Sketches;
 use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Side, Step, Tally};
-use crate::search::{Meter, Space, Stop};
+use crate::search::{Space, Stop};
 
 /// A smaller frontier is expanded sooner than rounds can be set up.
 const MIN_ROUNDS_FRONTIER: u64 = 1 << 11;
@@ -166,21 +166,4 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         self.layers.numbers[side as usize].push(number);
         Ok(())
     }
-}
-
-/// Expands `state` on this thread, storing each neighbour as it comes.
-pub(super) fn expand_directly<S: Space>(
-    shards: &mut [Shard<S::State>],
-    state: &S::State,
-    step: &Step<'_, S>,
-    live: &Live<'_>,
-    meter: &mut Meter<'_>,
-    tally: &mut Tally,
-) -> Result<(), Halt<S::State>> {
-    step.neighbours(state, meter, tally, |neighbour, tally| {
-        tally.offered += 1;
-        let neighbour = step.space.canonical(neighbour);
-        let hash = hash_of(&neighbour);
-        shards[shard_of(hash)].offer(neighbour, hash, step, live, tally)
-    })
 }

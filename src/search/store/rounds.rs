@@ -10,11 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
-use super::hashed::expand_directly;
 use super::shard::{Live, Parcel, Shard};
 use super::{SHARDS, Workers, hash_of, shard_of};
 use crate::search::step::{Halt, Step, Tally};
-use crate::search::{Space, Stop};
+use crate::search::{Meter, Space, Stop};
 
 /// The most neighbours that one worker sets out to collect in a round.
 const ROUND_BYTES: usize = 1 << 20;
@@ -67,6 +66,23 @@ impl<S: Space> Rounds<'_, S> {
         }
         Ok(())
     }
+}
+
+/// Expands `state` on this thread, storing each neighbour as it comes.
+pub(super) fn expand_directly<S: Space>(
+    shards: &mut [Shard<S::State>],
+    state: &S::State,
+    step: &Step<'_, S>,
+    live: &Live<'_>,
+    meter: &mut Meter<'_>,
+    tally: &mut Tally,
+) -> Result<(), Halt<S::State>> {
+    step.neighbours_out_of_line(state, meter, tally, &mut |neighbour, tally| {
+        tally.offered += 1;
+        let neighbour = step.space.canonical(neighbour);
+        let hash = hash_of(&neighbour);
+        shards[shard_of(hash)].offer(neighbour, hash, step, live, tally)
+    })
 }
 
 /// The states to expand, shared by the workers.

@@ -1,0 +1,61 @@
+//! Figures as comma-separated values.
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::format::record::Record;
+use crate::model::Puzzle;
+
+const STATS: [&str; 9] = [
+    "seconds",
+    "first_plan_seconds",
+    "proved_seconds",
+    "states",
+    "memory_bytes",
+    "algorithm",
+    "seed",
+    "threads",
+    "version",
+];
+
+pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> io::Result<()> {
+    let Record { puzzle, claim, .. } = record;
+    let source = |role| record.source.iter().find(|(known, _)| known == role).map(|(_, name)| name.as_str());
+    let id = record.id.as_deref().map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
+    let figures: [(&str, Value); 12] = [
+        ("case", record.case.into()),
+        ("id", id.into()),
+        ("file", source("scenario").or(source("file")).into()),
+        ("map", source("map").into()),
+        ("rules", if matches!(puzzle, Puzzle::Mapf(_)) { "mapf" } else { "jump" }.into()),
+        ("width", puzzle.grid().width().into()),
+        ("height", puzzle.grid().height().into()),
+        ("agents", puzzle.starts().len().into()),
+        ("status", claim.status.name().into()),
+        ("length", claim.length.into()),
+        ("lower_bound", claim.lower_bound.into()),
+        ("sum_of_costs", claim.sum_of_costs.into()),
+    ];
+    let stats = STATS.map(|key| (key, record.stats.get(key).cloned().into()));
+    let mut table = csv::Writer::from_writer(output);
+    if is_first {
+        table.write_record(figures.iter().chain(&stats).map(|(name, _)| name))?;
+    }
+    table.write_record(figures.iter().chain(&stats).map(|(_, value)| field(value)))?;
+    table.flush()
+}
+
+fn field(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        // A spreadsheet would run such text as a formula. An apostrophe keeps it text.
+        Value::String(text)
+            if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) =>
+        {
+            format!("'{text}")
+        }
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
