@@ -1,4 +1,4 @@
-//! Runs `halfway mapf` on the MovingAI benchmark, checks every plan, and compares with other solvers.
+//! Runs `halfway mapf` on the MovingAI benchmark, checks every plan and proof, and compares with other solvers.
 //!
 //! `cargo bench --bench mapf -- DATA [--part suite|small|maps] [--lacam PROGRAM]`
 
@@ -8,11 +8,12 @@ mod common;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
 use common::{HALFWAY, Result, measure};
 use halfway::format::record;
-use halfway::{Claim, Status, check};
+use halfway::{Claim, Limits, Status, check};
 
 #[derive(Parser)]
 struct Args {
@@ -45,6 +46,7 @@ struct Run {
     agents: usize,
     seconds: f64,
     proved_seconds: Option<f64>,
+    check_seconds: f64,
     peak_megabytes: f64,
 }
 
@@ -60,10 +62,15 @@ fn main() -> Result<()> {
 fn solve(args: &Args, scenario: &Path, agents: Option<&str>, time_limit: f64) -> Result<Run> {
     let mut command = Command::new(HALFWAY);
     command.arg("mapf").arg(scenario).args(agents.iter().flat_map(|agents| ["--agents", agents])).stderr(Stdio::null());
-    command.args(format!("--json --memory-limit 2G --threads {} --time-limit {time_limit}", args.threads).split(' '));
+    command.args(
+        format!("--json --proof --memory-limit 2G --threads {} --time-limit {time_limit}", args.threads).split(' '),
+    );
     let run = measure(&mut command, &[0, 3, 4])?;
     let record = record::Reader::new(run.output.as_bytes()).next().ok_or("no record")??;
     check::claim(&record.puzzle, &record.claim)?;
+    let (began, certificate) = (Instant::now(), record.certificate.ok_or("no proof")??);
+    check::certificate(&record.puzzle, &record.claim, &certificate, &Limits::new())?;
+    let check_seconds = began.elapsed().as_secs_f64();
     let (_, stats) = run.output.rsplit_once(r#""stats":"#).ok_or("no stats")?;
     let stats: serde_json::Value = serde_json::Deserializer::from_str(stats).into_iter().next().ok_or("no stats")??;
     Ok(Run {
@@ -71,6 +78,7 @@ fn solve(args: &Args, scenario: &Path, agents: Option<&str>, time_limit: f64) ->
         agents: record.puzzle.starts().len(),
         seconds: stats["seconds"].as_f64().ok_or("no seconds")?,
         proved_seconds: stats["proved_seconds"].as_f64(),
+        check_seconds,
         peak_megabytes: run.peak_megabytes,
     })
 }
@@ -95,6 +103,7 @@ fn suite(args: &Args) -> Result<()> {
     const SLOW_PROOF: f64 = 0.1;
     let table = fs::read_to_string(args.data.join("suite.tsv"))?;
     let (mut proved, mut length_ratios, mut time_ratios, mut overrun) = (0, Vec::new(), Vec::new(), 0f64);
+    let mut slowest_check = 0f64;
     println!(
         "| Map | Agents | Makespan | Bound | Proved s | LaCAM* makespan | Fastest peer's proof s | LaCAM* rerun s |"
     );
@@ -112,6 +121,7 @@ fn suite(args: &Args) -> Result<()> {
         }
         let slow_proof = fastest.filter(|&seconds| seconds >= SLOW_PROOF);
         time_ratios.extend(slow_proof.map(|theirs| run.proved_seconds.unwrap_or(f64::INFINITY) / theirs));
+        slowest_check = slowest_check.max(run.check_seconds);
         overrun = overrun.max(run.seconds - TIME_LIMIT);
         let lacam = args.lacam.as_ref().filter(|_| slow_proof.is_some() && proofs[0] != "-");
         let rerun =
@@ -124,6 +134,7 @@ fn suite(args: &Args) -> Result<()> {
     println!("\nProved optimal: {proved} of {}", table.lines().count() - 1);
     summarise("Makespan over LaCAM*'s, in the rows left open", &length_ratios);
     summarise("Time to a proof over the fastest peer's, where that took 0.1 s or more", &time_ratios);
+    println!("Slowest check of a proof: {slowest_check:.3} s");
     println!("Longest overrun of the time limit: {overrun:.3} s");
     Ok(())
 }

@@ -31,17 +31,19 @@ pub mod check;
 pub mod format;
 pub mod generate;
 pub mod jump;
+mod limits;
 pub mod mapf;
 mod model;
 pub mod render;
 pub mod search;
 
 pub use board::{Cell, Grid};
+pub use limits::{Cancel, Limits, Stop};
 pub use model::{
-    Algorithm, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Options, Plan, Proof, Puzzle, PuzzleError,
-    Solution, Stats, Status,
+    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Options, Plan, Proof, Puzzle,
+    PuzzleError, Solution, Stats, Status,
 };
-pub use search::{Cancel, Limits, Progress, Stop};
+pub use search::Progress;
 
 /// Solves a puzzle of either family, by [`mapf::solve`] or [`jump::solve`].
 ///

@@ -1,7 +1,7 @@
 //! The free cells of a grid, numbered, with adjacency lists and distances.
 
 use super::{Cell, Grid};
-use crate::search::{Budget, Lease, Meter, Stop};
+use crate::limits::{Budget, Lease, Meter, Stop};
 
 /// The number of a free cell, in reading order.
 pub(crate) type Node = u32;

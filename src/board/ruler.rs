@@ -44,7 +44,7 @@ impl<'a> Ruler<'a> {
 fn it_agrees_with_breadth_first_search() {
     use super::{Graph, UNREACHABLE};
 
-    let (mut rng, budget) = (fastrand::Rng::with_seed(1), crate::search::Budget::new(&crate::Limits::new()));
+    let (mut rng, budget) = (fastrand::Rng::with_seed(1), crate::limits::Budget::new(&crate::Limits::new()));
     let grid = Grid::from_fn(40, 30, |_| rng.u8(..100) >= 35);
     let (graph, mut ruler) = (Graph::new(&grid, &budget).unwrap(), Ruler::new(&grid));
     for goal in (0..graph.len() as u32).step_by(97) {

@@ -3,12 +3,12 @@
 //! Neighbours differ in distance by one, so the distance modulo 4 tells closer from farther, and a
 //! walker that knows its own distance can keep it up to date. The low bit of that is the cell's
 //! colour on a chessboard, so only the high bit is stored. The search that finds it moves a whole
-//! tile of 8 x 8 cells at a time; [`Graph::distances`] is its plain twin.
+//! tile of 8 x 8 cells at a time; [`Graph::distances`] is its reference implementation.
 
 use std::sync::Arc;
 
 use super::{Graph, Node};
-use crate::search::{Lease, Meter, Stop};
+use crate::limits::{Lease, Meter, Stop};
 
 const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 const RIGHT_COLUMN: u64 = LEFT_COLUMN << 7;
@@ -133,7 +133,7 @@ impl Slope {
 mod tests {
     use super::*;
     use crate::board::{Grid, UNREACHABLE};
-    use crate::search::{Budget, Limits};
+    use crate::limits::{Budget, Limits};
 
     #[test]
     fn slopes_agree_with_plain_distances() {

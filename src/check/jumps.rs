@@ -1,6 +1,6 @@
 //! The rules of steps and jumps.
 
-use super::{Fault, check_count, check_free, check_start};
+use super::fault::{Fault, check_count, check_free, check_start};
 use crate::board::Cell;
 use crate::model::{Directions, JumpPuzzle, Plan};
 
@@ -82,4 +82,36 @@ fn straight_distance(directions: Directions, from: Cell, to: Cell) -> Option<i32
             Directions::Eight => dx.abs() == dy.abs(),
         };
     straight.then(|| dx.abs().max(dy.abs()))
+}
+
+/// The offsets of the cells next to any cell.
+pub(super) fn ways(directions: Directions) -> Vec<(i16, i16)> {
+    let (centre, around) = (Cell::new(1, 1), (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))));
+    around
+        .filter(|&way| centre.offset(way).and_then(|next| straight_distance(directions, centre, next)) == Some(1))
+        .collect()
+}
+
+/// Fills `found` with the cells on which a move of the piece on `from` can end, given the `ways` and all the `pieces`.
+pub(super) fn destinations(
+    puzzle: &JumpPuzzle,
+    ways: &[(i16, i16)],
+    pieces: &[Cell],
+    from: Cell,
+    found: &mut Vec<Cell>,
+) {
+    let has_other = |cell: &Cell| *cell != from && pieces.contains(cell);
+    let is_empty = |cell: &Cell| puzzle.grid().is_free(*cell) && !has_other(cell);
+    found.clear();
+    found.push(from);
+    let mut hopped = 0;
+    while let Some(&cell) = found.get(hopped).filter(|_| hopped == 0 || puzzle.chains()) {
+        for &way in ways {
+            let landing = cell.offset(way).filter(has_other).and_then(|over| over.offset(way)).filter(is_empty);
+            found.extend(landing.filter(|landing| !found.contains(landing)));
+        }
+        hopped += 1;
+    }
+    found.swap_remove(0);
+    found.extend(ways.iter().filter_map(|&way| from.offset(way)).filter(is_empty));
 }

@@ -1,54 +1,34 @@
-//! Replays plans against the rules.
+//! Replays plans against the rules, and checks the proofs of bounds.
 //!
 //! The checker works on cells and coordinates, and shares no move generation with the solvers.
-//! It shows that a plan is legal, never that it is shortest.
+//! [`claim`] shows that a plan is legal, and [`certificate`] that none is better.
+//!
+//! ```
+//! use halfway::{Claim, Limits, Options, Puzzle, check};
+//!
+//! let puzzle = Puzzle::from(halfway::format::jump::read("start = 'aa.bb'\ngoal = 'bb.aa'".as_bytes())?);
+//! let solution = halfway::solve(&puzzle, &Options::new())?;
+//! let (certificate, mut claim) = (solution.certificate(), Claim::from(solution));
+//! check::claim(&puzzle, &claim)?;
+//! check::certificate(&puzzle, &claim, &certificate, &Limits::new())?;
+//!
+//! claim.lower_bound = Some(9);
+//! assert!(check::certificate(&puzzle, &claim, &certificate, &Limits::new()).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod counting;
+mod fault;
 mod figures;
+mod floor;
 mod jumps;
+mod proof;
+mod search;
 mod simultaneous;
 
-use std::fmt;
-
-use crate::board::{Cell, Grid};
 use crate::model::{Claim, Finding, JumpPuzzle, MapfPuzzle, Plan, Puzzle};
-
-/// The first thing wrong with a plan or with the figures beside it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Fault {
-    /// The step at fault, where step `t` leads to position `t` and 0 is the start. Faults in the
-    /// figures have none.
-    pub step: Option<u32>,
-    /// The pieces at fault, numbered from 0.
-    pub pieces: Vec<usize>,
-    cause: String,
-}
-
-impl Fault {
-    fn at(step: usize, pieces: &[usize], cause: impl Into<String>) -> Self {
-        Self { step: Some(step as u32), pieces: pieces.to_vec(), cause: cause.into() }
-    }
-
-    fn overall(cause: impl Into<String>) -> Self {
-        Self { step: None, pieces: Vec::new(), cause: cause.into() }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(step) = self.step {
-            write!(formatter, "step {step}: ")?;
-        }
-        match self.pieces[..] {
-            [] => {}
-            [piece] => write!(formatter, "piece {piece} ")?,
-            [first, second, ..] => write!(formatter, "pieces {first} and {second} ")?,
-        }
-        formatter.write_str(&self.cause)
-    }
-}
-
-impl std::error::Error for Fault {}
+pub use fault::Fault;
+pub use proof::{Unproved, certificate};
 
 /// Checks that `plan` is legal and joins the starts to the goals.
 pub fn plan(puzzle: &Puzzle, plan: &Plan) -> Result<(), Fault> {
@@ -81,31 +61,4 @@ pub(crate) fn jump_finding(puzzle: &JumpPuzzle, finding: &Finding) -> Result<(),
         jumps::check(puzzle, plan)?;
         figures::check_bound(plan, finding.lower_bound)
     })
-}
-
-fn check_start(starts: &[Cell], plan: &Plan) -> Result<(), Fault> {
-    let first = plan.positions().next().ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
-    check_count(0, first, starts.len())?;
-    match (0..starts.len()).find(|&piece| first[piece] != starts[piece]) {
-        Some(piece) => Err(Fault::at(0, &[piece], format!("is on {}, but starts on {}", first[piece], starts[piece]))),
-        None => Ok(()),
-    }
-}
-
-fn check_count(step: usize, position: &[Cell], pieces: usize) -> Result<(), Fault> {
-    if position.len() == pieces {
-        return Ok(());
-    }
-    Err(Fault::at(step, &[], format!("the plan lists {} pieces, but the puzzle has {pieces}", position.len())))
-}
-
-#[inline]
-fn check_free(grid: &Grid, step: usize, piece: usize, cell: Cell) -> Result<(), Fault> {
-    if grid.is_free(cell) {
-        Ok(())
-    } else if grid.contains(cell) {
-        Err(Fault::at(step, &[piece], format!("enters the blocked cell {cell}")))
-    } else {
-        Err(Fault::at(step, &[piece], "leaves the board"))
-    }
 }

@@ -1,7 +1,23 @@
 //! The rules of pieces that move at once.
 
-use super::{Fault, check_count, check_free, check_start};
+use super::fault::{Fault, check_count, check_free, check_start};
+use crate::board::{Cell, Grid};
 use crate::model::{MapfPuzzle, Plan};
+
+/// Where a piece is before a step, and after it.
+pub(super) type Step = (Cell, Cell);
+
+/// The cells on which a piece on `from` can be after one step, with the board to itself.
+pub(super) fn destinations(grid: &Grid, from: Cell) -> impl Iterator<Item = Cell> {
+    let around = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().filter_map(move |offset| from.offset(offset));
+    around.filter(|&to| grid.is_free(to))
+}
+
+/// Whether two pieces may not take these steps at once.
+#[inline]
+pub(super) fn collide((from, to): Step, other: Step) -> bool {
+    to == other.1 || (to, from) == other
+}
 
 pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
     let grid = puzzle.grid();
@@ -23,7 +39,9 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
         }
         for (piece, (&from, &to)) in before.iter().zip(after).enumerate() {
             let follower = usize::from(occupants[grid.index(from)]).checked_sub(1);
-            if let Some(other) = follower.filter(|&other| other != piece && before[other] == to) {
+            if let Some(other) =
+                follower.filter(|&other| other != piece && collide((from, to), (before[other], after[other])))
+            {
                 return Err(Fault::at(step, &[piece, other], format!("exchange the cells {from} and {to}")));
             }
         }

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 
-use super::{GenerateError, choose};
+use super::GenerateError;
+use super::random::choose;
 use crate::board::{Graph, Grid};
+use crate::limits::{Budget, Limits, Stop};
 use crate::model::MapfPuzzle;
-use crate::search::{Budget, Limits, Stop};
 
 /// Places `count` agents in the largest connected part of `grid`. Starts are distinct and so are
 /// goals; where there is room, no start is a goal either. The agents may still block each other.

@@ -6,7 +6,7 @@
 
 use fastrand::Rng;
 
-use super::index_below;
+use super::random::{choose, index_below};
 use crate::board::{Cell, Grid};
 use crate::model::Directions;
 
@@ -60,7 +60,7 @@ impl Tree {
             .for_each(|index| kept[index] = true);
         let mut beside: Vec<_> =
             (0..self.cells.len()).filter(|&index| !kept[index] && kept[self.cells[index].1]).collect();
-        super::choose(rng, &mut beside, niches).iter().for_each(|&index| kept[index] = true);
+        choose(rng, &mut beside, niches).iter().for_each(|&index| kept[index] = true);
         self.grid(&kept)
     }
 

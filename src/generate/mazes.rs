@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
+use super::GenerateError;
 use super::maze::Tree;
-use super::{GenerateError, choose};
+use super::random::choose;
 use crate::model::{Effort, MapfPuzzle, Options};
 
 /// Where so many tries give no case, the maze is taken to be too small for one.

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use super::{choose, index_below};
+use super::random::{choose, index_below};
 use crate::board::{Cell, Grid};
+use crate::limits::Limits;
 use crate::model::{JumpPuzzle, Options};
-use crate::search::Limits;
 
 /// Half are within the judges' limit of 8, and most are next to it.
 const DISTANCES: [u32; 8] = [6, 7, 8, 8, 9, 9, 9, 10];

@@ -2,7 +2,7 @@
 
 use super::assignment::Assignment;
 use super::cell_set::CellSet;
-use super::levels::Table;
+use super::pattern_database::Table;
 use super::position::Position;
 
 pub(super) enum Bound<'a> {

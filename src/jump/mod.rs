@@ -3,11 +3,11 @@
 mod assignment;
 mod bound;
 mod cell_set;
-mod deepening;
+mod ida_star;
 mod layout;
-mod levels;
 mod matching;
 mod packing;
+mod pattern_database;
 mod position;
 mod ranking;
 mod space;
@@ -19,8 +19,8 @@ use std::time::Instant;
 
 use crate::board::simd::Level;
 use crate::check::{self, Fault};
+use crate::limits::Budget;
 use crate::model::{Algorithm, JumpPuzzle, Options, Solution};
-use crate::search::Budget;
 
 /// Finds a shortest plan, or as much as the limits in `options` allow.
 ///
@@ -34,11 +34,11 @@ pub fn solve(puzzle: &JumpPuzzle, options: &Options) -> Result<Solution, Fault> 
 fn solve_with(puzzle: &JumpPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
     let budget = Budget::new(&options.limits);
-    let by_deepening = match options.algorithm {
-        Algorithm::Auto => deepening::solve(puzzle, options, &budget, level),
+    let by_ida_star = match options.algorithm {
+        Algorithm::Auto => ida_star::solve(puzzle, options, &budget, level),
         Algorithm::Bfs | Algorithm::Bidirectional => None,
     };
-    let finding = by_deepening.unwrap_or_else(|| space::solve(puzzle, options, &budget));
+    let finding = by_ida_star.unwrap_or_else(|| space::solve(puzzle, options, &budget));
     check::jump_finding(puzzle, &finding)?;
     Ok(Solution::new(finding, options, &budget, began.elapsed()))
 }

@@ -11,7 +11,7 @@ use super::position::Position;
 /// For each cell, another.
 pub(super) type CellMap = [u8; 256];
 
-/// Equal positions have equal packings. [`Position`] is its own, and the plain twin of [`CellList`].
+/// Equal positions have equal packings. [`Position`] is its own, and the reference implementation of [`CellList`].
 pub(super) trait Packing<const WORDS: usize, const PLANES: usize>:
     Copy + Ord + Hash + Send + Sync + 'static
 {

@@ -7,14 +7,15 @@ use super::assignment::Assignment;
 use super::bound::Bound;
 use super::cell_set::CellSet;
 use super::layout::Layout;
-use super::levels::Levels;
 use super::packing::{CellList, Packing};
+use super::pattern_database::Levels;
 use super::position::Position;
 use super::ranking::Combinations;
 use super::symmetry::Symmetries;
 use crate::board::Cell;
+use crate::limits::Budget;
 use crate::model::{Algorithm, Finding, JumpPuzzle, Options, Plan, Proof};
-use crate::search::{Budget, Ranking, Sink, Space};
+use crate::search::{Ranking, Sink, Space};
 
 /// Searches with a narrow state that holds the puzzle.
 pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget) -> Finding {
@@ -65,8 +66,12 @@ fn solve_as<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANE
     };
     let Some(levels) = &levels else { return search(&space, budget) };
     // The level bound's tables are made only once a search without them has cost as much.
-    let unaided = search(&space, &budget.share(levels.work()));
-    if unaided.stopped.is_none() || budget.check().is_err() {
+    let mut unaided = Finding::bound(Some(0), Proof::Search);
+    let ended = budget.for_work(levels.work(), |budget| {
+        unaided = search(&space, budget);
+        unaided.stopped.map_or(Ok(()), Err)
+    });
+    if ended == Ok(Some(())) || budget.check().is_err() {
         return unaided;
     }
     let bound_to = |end: Position<WORDS, PLANES>| levels.table(end.occupied(), budget).ok().map(Bound::Levels);

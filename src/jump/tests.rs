@@ -6,10 +6,10 @@ use fastrand::Rng;
 
 use super::assignment::Assignment;
 use super::layout::Layout;
-use super::levels::Levels;
+use super::pattern_database::Levels;
 use super::{position, solve_with};
 use crate::board::simd::{Level, every_level};
-use crate::search::Budget;
+use crate::limits::Budget;
 use crate::{Algorithm, Cell, Directions, Effort, Grid, JumpPuzzle, Limits, Options, Status};
 
 const DIRECTIONS: [Directions; 3] = [Directions::Four, Directions::Six, Directions::Eight];
@@ -115,7 +115,7 @@ fn boards_of_several_words_agree_with_naive_search() {
 }
 
 #[test]
-fn depth_first_search_agrees_with_its_plain_twin_on_solitaire() {
+fn depth_first_search_agrees_with_its_reference_implementation_on_solitaire() {
     let mut rng = Rng::with_seed(3);
     let mut near_the_limit = 0;
     for round in 0..200 {

@@ -2,8 +2,8 @@
 
 use super::parallel::in_parallel;
 use crate::board::{Graph, Node, Slope, Tiles};
+use crate::limits::{Budget, Lease, Stop};
 use crate::model::{MapfPuzzle, Plan};
-use crate::search::{Budget, Lease, Stop};
 
 /// Fewer nodes than this are visited sooner than a thread starts.
 const NODES_PER_THREAD: usize = 500_000;

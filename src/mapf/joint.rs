@@ -1,13 +1,17 @@
-//! The textbook method: breadth-first search over the positions of all the pieces together.
+//! The general exact search: breadth-first, over the positions of all the pieces together.
+//!
+//! It knows the rules only through `rules.rs`. It is the textbook method, and the reference for all the others.
 
 use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
 use super::packing::{Packed, append_digit};
+use super::rules::Move;
 use crate::board::{Graph, Node};
+use crate::limits::Budget;
 use crate::model::{Finding, MapfPuzzle, Options, Plan};
-use crate::search::{Budget, Outcome, Ranking, Sink, Space};
+use crate::search::{Outcome, Ranking, Sink, Space};
 
 /// Up to this many pieces, expanding a state needs no heap.
 const FEW_PIECES: usize = 8;
@@ -77,7 +81,7 @@ struct Choice<'a> {
 #[derive(Clone, Copy, Default)]
 struct Chosen {
     digits: u64,
-    /// Their filter bits, which rule out most clashes at a glance.
+    /// The filter bits of their resources, which rule out most conflicts at a glance.
     filter: u64,
 }
 
@@ -86,8 +90,8 @@ fn filter_bit(node: Node) -> u64 {
     1 << (node % 64)
 }
 
-/// The rules for the steps from one state.
-struct Rules<'a> {
+/// What the steps from one state have in common.
+struct Expansion<'a> {
     graph: &'a Graph,
     /// For each piece, every node's distance to the far end; empty if nothing is pruned.
     to_go: &'a [Vec<u32>],
@@ -95,17 +99,18 @@ struct Rules<'a> {
     base: u32,
 }
 
-impl Rules<'_> {
-    /// Sends `piece` to `to`, unless an earlier piece goes there or would exchange with it.
+impl Expansion<'_> {
+    /// Sends `piece` to `to`, unless that conflicts with an earlier piece's move.
     #[inline(always)]
     fn choose(&self, choices: &mut [Choice], piece: usize, to: Node, earlier: Chosen) -> Option<Chosen> {
-        let from = choices[piece].from;
-        let clashes = earlier.filter & (filter_bit(to) | filter_bit(from)) != 0
-            && choices[..piece].iter().any(|other| other.to == to || (other.to == from && other.from == to));
+        let step = Move { from: choices[piece].from, to };
+        let filter = step.resources().fold(0, |filter, resource| filter | filter_bit(resource.node()));
+        let conflicts = earlier.filter & filter != 0
+            && choices[..piece].iter().any(|other| step.conflicts_with(Move { from: other.from, to: other.to }));
         choices[piece].to = to;
-        let chosen =
-            Chosen { digits: append_digit(earlier.digits, to, self.base), filter: earlier.filter | filter_bit(to) };
-        (!clashes && self.to_go.get(piece).is_none_or(|to_go| to_go[to as usize] <= self.moves_left)).then_some(chosen)
+        let chosen = Chosen { digits: append_digit(earlier.digits, to, self.base), filter: earlier.filter | filter };
+        (!conflicts && self.to_go.get(piece).is_none_or(|to_go| to_go[to as usize] <= self.moves_left))
+            .then_some(chosen)
     }
 
     /// Plain loops for the last three pieces, which is where nearly all the time goes.
@@ -146,9 +151,9 @@ impl<'a, P: Packed> Joint<'a, P> {
     fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
         let pruning = self.reach.and_then(|reach| Some((&reach.0[usize::from(backward)][..], next.moves_left()?)));
         let (to_go, moves_left) = pruning.unwrap_or_default();
-        let rules = Rules { graph: self.graph, to_go, moves_left, base: self.graph.len() as u32 };
+        let expansion = Expansion { graph: self.graph, to_go, moves_left, base: self.graph.len() as u32 };
         let begin = |choices: &mut [Choice<'a>]| {
-            for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(rules.base)) {
+            for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(expansion.base)) {
                 (choice.from, choice.untried) = (from, self.graph.moves(from));
             }
         };
@@ -156,14 +161,14 @@ impl<'a, P: Packed> Joint<'a, P> {
             // The contest's size, with every index a constant.
             let mut choices = [Choice::default(); 3];
             begin(&mut choices);
-            return rules.finish_three(&mut choices, 0, Chosen::default(), next);
+            return expansion.finish_three(&mut choices, 0, Chosen::default(), next);
         }
         let mut choices = SmallVec::<[Choice; FEW_PIECES]>::from_elem(Choice::default(), self.pieces);
         begin(&mut choices);
-        self.count_through(&rules, &mut choices, next);
+        self.count_through(&expansion, &mut choices, next);
     }
 
-    fn count_through(&self, rules: &Rules<'_>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
+    fn count_through(&self, expansion: &Expansion<'_>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
         let mut piece = 0;
         while let Some(choice) = choices.get_mut(piece) {
             let earlier = choice.earlier;
@@ -176,10 +181,10 @@ impl<'a, P: Packed> Joint<'a, P> {
                 piece -= 1;
                 continue;
             };
-            match (rules.choose(choices, piece, to, earlier), self.pieces - piece - 1) {
+            match (expansion.choose(choices, piece, to, earlier), self.pieces - piece - 1) {
                 (None, _) => {}
                 (Some(all), 0) => next.push(P::new(all.digits, choices.iter().map(|choice| choice.to))),
-                (Some(chosen), 3) => rules.finish_three(choices, piece + 1, chosen, next),
+                (Some(chosen), 3) => expansion.finish_three(choices, piece + 1, chosen, next),
                 (Some(chosen), _) => {
                     piece += 1;
                     choices[piece].earlier = chosen;

@@ -1,22 +1,23 @@
 //! Solves puzzles in which pieces move at once, for the fewest steps (the makespan).
 
-mod fleet;
 mod instance;
 mod joint;
+mod many;
 mod packing;
 mod parallel;
+mod rules;
+mod small;
 #[cfg(test)]
 mod tests;
 mod tidy;
 mod timetable;
-mod window;
 
 use std::time::Instant;
 
 use crate::board::simd::Level;
 use crate::check::{self, Fault};
+use crate::limits::Budget;
 use crate::model::{Algorithm, Effort, MapfPuzzle, Options, Solution};
-use crate::search::Budget;
 
 /// Finds a shortest plan, or as much as the limits in `options` allow.
 ///
@@ -31,7 +32,7 @@ fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<So
     let began = Instant::now();
     let budget = Budget::new(&options.limits);
     let exact = match options.algorithm {
-        Algorithm::Auto => window::solve(puzzle, options.limits.max_moves, &budget, level),
+        Algorithm::Auto => small::solve(puzzle, options.limits.max_moves, &budget, level),
         Algorithm::Bfs | Algorithm::Bidirectional => Some(joint::solve(puzzle, options, &budget)),
     };
     let finding = match exact {
@@ -41,7 +42,7 @@ fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<So
             }
             finding
         }
-        None => fleet::solve(puzzle, options, &budget, level),
+        None => many::solve(puzzle, options, &budget, level),
     };
     check::mapf_finding(puzzle, &finding)?;
     Ok(Solution::new(finding, options, &budget, began.elapsed()))

@@ -87,7 +87,7 @@ fn every_method_agrees_with_naive_search() {
 
 /// Narrow mazes that touch every edge of the window, and that may lie far from the origin.
 #[test]
-fn bit_parallel_search_agrees_with_its_plain_twin() {
+fn bit_parallel_search_agrees_with_its_reference_implementation() {
     let mut rng = Rng::with_seed(2);
     let mut far_above_the_bound = 0;
     for _ in 0..150 {

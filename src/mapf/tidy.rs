@@ -7,10 +7,11 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::instance::{Agent, Instance, Route, end_at_first_arrival, plan_of, routes_of};
+use super::rules::Move;
 use super::timetable::{FOREVER, Timetable};
 use crate::board::{Graph, Node};
+use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::model::{MapfPuzzle, Plan};
-use crate::search::{Budget, Lease, Meter, Stop};
 
 /// Enough for small puzzles to be tidied to the end, however quick their search was.
 const LEAST_WORK: u64 = 4 << 20;
@@ -29,7 +30,7 @@ pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
 /// Spends about as much work again as the search did.
 pub(super) fn routes(instance: &Instance, routes: &mut [Route], search_work: u64, budget: &Budget) {
     // The routes are free of collisions at every point, so a stop loses nothing.
-    let _ = improve_in_turn(instance, routes, &budget.share(search_work.max(LEAST_WORK)));
+    let _ = budget.for_work(search_work.max(LEAST_WORK), |budget| improve_in_turn(instance, routes, budget));
     end_at_first_arrival(routes);
 }
 
@@ -99,7 +100,8 @@ struct Label {
     sibling: u32,
 }
 
-/// A* over the gaps in a timetable. A gap keeps each label that no other beats on both time and moves.
+/// Safe-interval path planning (Phillips and Likhachev, 2011): A* over the gaps in a timetable.
+/// A gap keeps each label that no other beats on both time and moves.
 struct Router<'a> {
     graph: &'a Graph,
     labels: Vec<Label>,
@@ -160,8 +162,11 @@ impl<'a> Router<'a> {
                     if time > latest {
                         break;
                     }
-                    let exchanges = successor.is_some_and(|stay| stay.from == time && stay.came_from == node);
-                    if !exchanges && stays.get(gap).is_none_or(|stay| time < stay.from) {
+                    let step = Move { from: from.node, to: node };
+                    let conflicts = successor.is_some_and(|stay| {
+                        stay.from == time && step.conflicts_with(Move { from: stay.came_from, to: from.node })
+                    });
+                    if !conflicts && stays.get(gap).is_none_or(|stay| time < stay.from) {
                         let label =
                             Label { node, gap: gap as u32, time, moves: from.moves + 1, distance, parent, ..from };
                         self.offer(label, least_cost(&label), current)?;

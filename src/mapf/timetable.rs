@@ -1,7 +1,7 @@
 //! Who is on each node when, as lists of stays. Its size follows the routes, not the board times time.
 
 use crate::board::Node;
-use crate::search::{Budget, Lease, Stop};
+use crate::limits::{Budget, Lease, Stop};
 
 /// The end of a piece's last stay.
 pub(super) const FOREVER: u32 = u32::MAX;

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::search::{Budget, Limits, Progress, Search, Space};
+use crate::limits::{Budget, Limits};
+use crate::search::{Progress, Search, Space};
 
 /// The method of search. All give the same length where they finish.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

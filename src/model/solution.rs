@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Algorithm, Options, Plan};
-use crate::board::Cell;
-use crate::search::{Budget, Outcome, Stop};
+use super::{Algorithm, Certificate, Options, Plan, Proof};
+use crate::limits::{Budget, Stop};
+use crate::search::Outcome;
 
 /// What is known about a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,28 +42,6 @@ impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.name())
     }
-}
-
-/// The argument behind a lower bound, or behind [`Status::Unsolvable`]. Pieces are numbered from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Proof {
-    /// An exact search over all the pieces ruled out every shorter plan.
-    Search,
-    /// This piece needs that many steps, or can never arrive, even alone on the board.
-    Distance(usize),
-    /// An exact search over these pieces, alone on the board, ruled out every shorter plan.
-    Group(Vec<usize>),
-    /// Walls divide the board, and some part has more pieces of one kind than goals for them.
-    Walls,
-    /// Too many pieces must pass through a few cells.
-    #[non_exhaustive]
-    Bottleneck {
-        /// The cells.
-        cells: Vec<Cell>,
-        /// How many pieces must pass.
-        pieces: usize,
-    },
 }
 
 /// What a solver spent.
@@ -111,6 +89,11 @@ impl Solution {
     /// The number of moves in the best plan.
     pub fn length(&self) -> Option<u32> {
         self.plan.as_ref().map(Plan::length)
+    }
+
+    /// The proofs of its bounds, for [`check::certificate`](crate::check::certificate).
+    pub fn certificate(&self) -> Certificate {
+        self.proof.clone().into()
     }
 
     /// The one place where a status is decided.

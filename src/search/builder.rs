@@ -3,7 +3,8 @@
 use super::layers::Run;
 use super::step::GoalTest;
 use super::store::{Store, Workers};
-use super::{Budget, Census, Limits, Outcome, Progress, Space};
+use super::{Census, Outcome, Progress, Space};
+use crate::limits::{Budget, Limits};
 
 /// A breadth-first search of a [`Space`]. See the [module](super) for an example.
 #[must_use]

@@ -4,7 +4,8 @@ use super::retrace::Retrace;
 use super::space::has_predecessors;
 use super::step::{GoalTest, Halt, Side, Step, Tally};
 use super::store::{Store, Workers};
-use super::{Budget, Census, Outcome, Progress, Space, Stop};
+use super::{Census, Outcome, Progress, Space};
+use crate::limits::{Budget, Stop};
 
 const SLOW_TO_FREE: usize = 64 << 20;
 
@@ -25,12 +26,12 @@ pub(super) struct Run<'a, S: Space> {
     pub lower_bound: u32,
 }
 
-/// How a search within one deadline ended.
+/// How a search within one horizon ended.
 enum Attempt<State> {
     Found(Vec<State>),
     /// One side ran out of states, and had left none out.
     Exhausted,
-    /// There is no path within the deadline.
+    /// There is no path within the horizon.
     TooLong,
 }
 
@@ -44,8 +45,8 @@ struct Frontier {
 }
 
 impl<S: Space> Run<'_, S> {
-    /// Searches within rising deadlines where the space has a bound, and just once where it has
-    /// none. A deadline that is too generous costs time only: the first meeting is still shortest.
+    /// Searches within rising horizons where the space has a bound, and just once where it has
+    /// none. A horizon that is too generous costs time only: the first meeting is still shortest.
     pub fn shortest(mut self) -> Outcome<S::State> {
         if self.starts.is_empty() || (self.goals.is_empty() && self.is_goal.is_none()) {
             return Outcome::Unsolvable;
@@ -54,13 +55,13 @@ impl<S: Space> Run<'_, S> {
         let from_goals = self.goals.iter().map(|goal| self.space.moves_from_start(goal)).min();
         self.lower_bound = from_starts.max(from_goals).unwrap_or(0);
         let first_bound = self.lower_bound;
-        let last_deadline = self.max_moves.unwrap_or(u32::MAX);
+        let last_horizon = self.max_moves.unwrap_or(u32::MAX);
         let (mut slack, mut previous_cost) = (0u32, 0);
-        while self.lower_bound <= last_deadline && self.lower_bound < u32::MAX {
-            let deadline = self.lower_bound.saturating_add(slack).min(last_deadline);
+        while self.lower_bound <= last_horizon && self.lower_bound < u32::MAX {
+            let horizon = self.lower_bound.saturating_add(slack).min(last_horizon);
             let states_before = self.budget.states();
             // A bound that is off by half prunes too little to pay for more attempts.
-            match self.attempt(if slack < first_bound { Some(deadline) } else { self.max_moves }) {
+            match self.attempt(if slack < first_bound { Some(horizon) } else { self.max_moves }) {
                 Ok(Attempt::Found(path)) => return Outcome::Shortest(path),
                 Ok(Attempt::Exhausted) => return Outcome::Unsolvable,
                 Ok(Attempt::TooLong) => {}
@@ -80,9 +81,9 @@ impl<S: Space> Run<'_, S> {
         }
     }
 
-    fn attempt(&mut self, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
+    fn attempt(&mut self, horizon: Option<u32>) -> Result<Attempt<S::State>, Stop> {
         let mut store = Store::new(self.budget, true)?;
-        let attempt = self.meet(&mut store, deadline);
+        let attempt = self.meet(&mut store, horizon);
         if self.budget.memory_peak() > SLOW_TO_FREE && self.budget.is_over() {
             (self.discard)(store);
         }
@@ -91,7 +92,7 @@ impl<S: Space> Run<'_, S> {
 
     /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
     /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
-    fn meet(&mut self, store: &mut Store<S::State>, deadline: Option<u32>) -> Result<Attempt<S::State>, Stop> {
+    fn meet(&mut self, store: &mut Store<S::State>, horizon: Option<u32>) -> Result<Attempt<S::State>, Stop> {
         let mut frontiers = [Frontier::default(); 2];
         for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
             let mut tally = Tally::default();
@@ -107,7 +108,7 @@ impl<S: Space> Run<'_, S> {
             let [forward, backward] = frontiers;
             let covered = forward.depth + backward.depth;
             self.raise_bound(covered.saturating_add(1));
-            if deadline.is_some_and(|deadline| covered >= deadline) {
+            if horizon.is_some_and(|horizon| covered >= horizon) {
                 return Ok(Attempt::TooLong);
             }
             let goes_back =
@@ -115,9 +116,9 @@ impl<S: Space> Run<'_, S> {
             let side = if goes_back { Side::Backward } else { Side::Forward };
             let frontier = &mut frontiers[side as usize];
             frontier.depth += 1;
-            let step = self.step(side, frontier.depth, deadline);
+            let step = self.step(side, frontier.depth, horizon);
             // An image is as pruned as its source, and so runs out only when that does.
-            let step = if mirrored && goes_back { Step { reflects: true, deadline: None, ..step } } else { step };
+            let step = if mirrored && goes_back { Step { reflects: true, horizon: None, ..step } } else { step };
             let (layer, growth) = self.grow(store, &step);
             frontier.size = layer.added;
             frontier.total.merge(layer);
@@ -167,8 +168,8 @@ impl<S: Space> Run<'_, S> {
         (tally, growth)
     }
 
-    fn step(&self, side: Side, depth: u32, deadline: Option<u32>) -> Step<'_, S> {
-        Step { space: self.space, budget: self.budget, side, depth, deadline, is_goal: self.is_goal, reflects: false }
+    fn step(&self, side: Side, depth: u32, horizon: Option<u32>) -> Step<'_, S> {
+        Step { space: self.space, budget: self.budget, side, depth, horizon, is_goal: self.is_goal, reflects: false }
     }
 
     fn raise_bound(&mut self, lower_bound: u32) {

@@ -37,18 +37,15 @@
 //! | [`Space::mirror`] | One end is searched, and the other is its image |
 //! | `Sync`, with [`Search::threads`] | Layers are expanded on several cores |
 
-mod budget;
 mod builder;
 mod layers;
-mod limits;
 mod outcome;
 mod retrace;
 mod space;
 mod step;
 mod store;
 
-pub(crate) use budget::{Budget, Lease, Meter};
+pub use crate::limits::{Cancel, Limits, Stop};
 pub use builder::Search;
-pub use limits::{Cancel, Limits, Stop};
 pub use outcome::{Census, Outcome, Progress};
 pub use space::{Ranking, Sink, Space};

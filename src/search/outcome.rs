@@ -1,6 +1,6 @@
 //! What a search reports, while it runs and when it ends.
 
-use super::Stop;
+use crate::limits::Stop;
 
 /// How a search for a shortest path ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

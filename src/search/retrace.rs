@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::Space;
 use super::space::has_predecessors;
 use super::step::{Halt, Side, Step, Tally};
 use super::store::Store;
-use super::{Budget, Space, Stop};
+use crate::limits::{Budget, Stop};
 
 const BROKEN_SPACE: &str = "no path leads back through the layers: this `Space` breaks one of its promises \
     (`REVERSIBLE`, `predecessors`, `ranking`, `canonical` or `mirror`), or its successors change between calls";
@@ -95,7 +96,7 @@ impl<S: Space> Retrace<'_, S> {
             budget: self.budget,
             side,
             depth: 0,
-            deadline: None,
+            horizon: None,
             is_goal: None,
             reflects: false,
         };

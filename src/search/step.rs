@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::space::sealed::Sealed;
-use super::{Budget, Meter, Sink, Space, Stop};
+use super::{Sink, Space};
+use crate::limits::{Budget, Meter, Stop};
 
 /// Work charged for expanding a state, apart from what the space reports through its sink.
 const EXPANSION_WORK: u64 = 32;
@@ -37,7 +38,7 @@ pub(super) struct Step<'a, S: Space> {
     /// The depth of the new layer.
     pub depth: u32,
     /// The longest path wanted; at least `depth`.
-    pub deadline: Option<u32>,
+    pub horizon: Option<u32>,
     pub is_goal: Option<GoalTest<'a, S::State>>,
     /// Whether the layer is made as the mirror image of the other side's newest, and not by moves.
     pub reflects: bool,
@@ -101,7 +102,7 @@ impl<S: Space> Step<'_, S> {
             tally,
             meter,
             flow: ControlFlow::Continue(()),
-            moves_left: self.deadline.map(|deadline| deadline - self.depth),
+            moves_left: self.horizon.map(|horizon| horizon - self.depth),
             told_bound: false,
         };
         if self.reflects {
@@ -112,8 +113,8 @@ impl<S: Space> Step<'_, S> {
             self.space.predecessors(state, &mut sink);
         }
         let Relay { flow, told_bound, .. } = sink;
-        if let (true, Some(deadline)) = (told_bound, self.deadline) {
-            tally.prune(deadline.saturating_add(1));
+        if let (true, Some(horizon)) = (told_bound, self.horizon) {
+            tally.prune(horizon.saturating_add(1));
         }
         flow.break_value().map_or(Ok(()), Err)
     }
@@ -136,15 +137,15 @@ impl<S: Space> Step<'_, S> {
         if self.is_goal.is_some_and(|is_goal| is_goal(state)) {
             return Err(Halt::Met(state.clone()));
         }
-        let Some(deadline) = self.deadline else { return Ok(true) };
+        let Some(horizon) = self.horizon else { return Ok(true) };
         let length = self.depth.saturating_add(match self.side {
             Side::Forward => self.space.moves_to_goal(state),
             Side::Backward => self.space.moves_from_start(state),
         });
-        if length > deadline {
+        if length > horizon {
             tally.prune(length);
         }
-        Ok(length <= deadline)
+        Ok(length <= horizon)
     }
 }
 

@@ -36,7 +36,7 @@ fn commands_in_the_docs_print_what_they_show() {
         let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
         for session in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, expected) = session.split_once('\n').unwrap_or((session, ""));
-            let script = format!("exec 2>&1; {}", command.replace("cargo run --release --quiet --", "halfway"));
+            let script = format!("exec 2>&1; {}", command.replace("cargo run --release --", "halfway"));
             let output =
                 Command::new("sh").args(["-c", &script]).env("PATH", &path).current_dir(&folder).output().unwrap();
             let actual = String::from_utf8(output.stdout).unwrap();

@@ -15,6 +15,7 @@ mod manual;
 mod mapf;
 #[cfg(unix)]
 mod process;
+mod proofs;
 mod records;
 mod released;
 mod show;

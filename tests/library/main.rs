@@ -2,4 +2,6 @@
 
 mod checker;
 mod engine;
+mod proofs;
+mod puzzles;
 mod released;

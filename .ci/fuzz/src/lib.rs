@@ -10,14 +10,27 @@ use halfway::{Limits, Options, Puzzle, check, render};
 /// reads back as the same puzzle, verifies and can be drawn.
 pub fn exercise(read: Result<impl Into<Puzzle>, ReadError>) {
     let Some(puzzle) = accept(read).map(Into::into) else { return };
-    let options = Options::new().limits(Limits::new().time(Duration::from_millis(5)).memory(64 << 20));
+    let options = Options::new().limits(limits());
     let solution = halfway::solve(&puzzle, &options).expect("the solver's plan is legal");
     let mut line = Vec::new();
-    record::write(&mut line, 1, &puzzle, &solution, &[]).expect("memory can be written");
+    let mut writer = record::Writer::new(1);
+    writer.proof = true;
+    writer.write(&mut line, &puzzle, &solution).expect("memory can be written");
     let record = record::Reader::new(&line[..]).next().expect("there is a record").expect("it can be read");
     assert_eq!(record.puzzle, puzzle);
     check::claim(&puzzle, &record.claim).expect("it verifies");
+    assert!(!matches!(check_proof(&record), Some(Err(check::Unproved::TooWeak(_)))));
     draw(record);
+}
+
+fn limits() -> Limits {
+    Limits::new().time(Duration::from_millis(5)).memory(64 << 20)
+}
+
+/// `None` if the record has no proof that can be read.
+pub fn check_proof(record: &record::Record) -> Option<Result<(), check::Unproved>> {
+    let certificate = record.certificate.as_ref()?.as_ref().ok()?;
+    Some(check::certificate(&record.puzzle, &record.claim, certificate, &limits()))
 }
 
 /// The value, or else a check that the message keeps control characters from the terminal.

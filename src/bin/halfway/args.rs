@@ -10,7 +10,7 @@ use halfway::format::export::Kind;
 
 use crate::values::{choice, parse_count, parse_seconds, parse_size, parse_whole};
 
-pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault. 2: bad input or usage. \
+pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault, or a bound that is not shown. 2: bad input or usage. \
     3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. \
     129, 130, 143: SIGHUP, SIGINT, SIGTERM.";
 
@@ -62,11 +62,11 @@ pub enum Command {
   echo '{"puzzle":{"rules":"mapf","board":["..."],"starts":[[0,0]],"goals":[[2,0]]}}' | halfway solve"#)]
     Solve(SolveArgs),
 
-    /// Check that plans are legal; this does not check that no shorter plan exists
+    /// Check that plans are legal and, with --proofs, that none is better
     ///
     /// Prints one verdict a record. A plan must be legal, join the starts to the goals and agree
     /// with its record's figures.
-    #[command(after_help = "Example:\n  halfway ghosts examples/ghosts.txt --json | halfway verify")]
+    #[command(after_help = "Example:\n  halfway ghosts examples/ghosts.txt --json --proof | halfway verify --proofs")]
     Verify(VerifyArgs),
 
     /// Draw records as a page to explore (.html) or an animated picture (.svg)
@@ -240,6 +240,10 @@ pub struct SolvingArgs {
     #[arg(long, conflicts_with = "plan")]
     pub json: bool,
 
+    /// Add to each record the proofs of its bounds, for `halfway verify --proofs`
+    #[arg(long, conflicts_with = "plan")]
+    pub proof: bool,
+
     /// The tuned path, or plain one-way or two-way breadth-first search
     #[arg(long, default_value = "auto", value_parser = choice(Algorithm::ALL, Algorithm::name))]
     pub algorithm: Algorithm,
@@ -273,6 +277,18 @@ pub struct SolvingArgs {
 pub struct VerifyArgs {
     /// The records, or with --scen the paths; standard input if absent or `-`
     pub file: Option<PathBuf>,
+
+    /// Also check that each record's `proof` shows its bounds, or that there is no plan
+    #[arg(long, conflicts_with = "scenario")]
+    pub proofs: bool,
+
+    /// Wall time for each record's proof; fractions are allowed [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, requires = "proofs")]
+    pub time_limit: Option<Duration>,
+
+    /// Memory for checking proofs, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "proofs")]
+    pub memory_limit: Option<usize>,
 
     /// Check a plan from any solver, with a line for each step or each agent, against this .scen or .yaml file
     #[arg(long = "scen", value_name = "SCEN")]

@@ -34,12 +34,22 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::{Cli, Command};
+use args::{BatchArgs, Cli, Command, MapfArgs};
 use exit::Failure;
 use process::Process;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    if let Command::Ghosts(BatchArgs { solving, .. })
+    | Command::Solitaire(BatchArgs { solving, .. })
+    | Command::Jump(BatchArgs { solving, .. })
+    | Command::Mapf(MapfArgs { solving, .. }) = &cli.command
+        && solving.proof
+        && !solving.json
+    {
+        clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, "a proof is part of a record: add --json\n")
+            .exit();
+    }
     let process = Process::start();
     let run = std::panic::AssertUnwindSafe(|| match &cli.command {
         Command::Ghosts(args) => ghosts::run(args, process),

@@ -1,20 +1,27 @@
 //! How much memory the solvers may claim.
 
+use crate::console::Console;
 use crate::linux;
 
 /// The program itself, its buffers, its stacks and small cases that wait, which no solver counts.
-pub const OVERHEAD: usize = 8 << 20;
+const OVERHEAD: usize = 8 << 20;
+/// One part in this many is left for the allocator, which cannot give back all that is freed.
+const WASTE_SHARE: usize = 16;
 /// Small puzzles are solved under any limit.
 const LEAST: usize = 256 << 10;
 /// So is a file of this size read.
 const LEAST_INPUT: usize = 5 << 20;
 
 /// The solvers' part of `limit`, or by default of what the system leaves. `None` if that is unknown.
-pub fn for_solvers(limit: Option<usize>, threads: usize) -> Option<usize> {
+pub fn for_solvers(limit: Option<usize>, threads: usize, console: &Console) -> Option<usize> {
+    if let Some(bytes) = limit.filter(|&bytes| bytes < 1 << 20) {
+        console.warn(&format!("--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"));
+    }
     // Passing a cap on address space would abort the process, so it holds under any limit.
     let addressable = addressable(threads).map(most_of);
     let limit = limit.or_else(|| linux::memory_left().map(most_of));
-    Some(limit.into_iter().chain(addressable).min()?.saturating_sub(OVERHEAD).max(LEAST))
+    let limit = limit.into_iter().chain(addressable).min()?;
+    Some((limit - limit / WASTE_SHARE).saturating_sub(OVERHEAD).max(LEAST))
 }
 
 /// The most text that may be read under `limit`, if it takes `growth` times its size while it is parsed.

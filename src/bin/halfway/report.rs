@@ -109,7 +109,7 @@ impl<'a> Reporter<'a> {
 
     fn writer<'w>(&'w self, number: u64, id: Option<&'w str>) -> record::Writer<'w> {
         let mut writer = record::Writer::new(number);
-        (writer.id, writer.source, writer.names) = (id, &self.source, self.names);
+        (writer.id, writer.source, writer.names, writer.proof) = (id, &self.source, self.names, self.args.proof);
         writer
     }
 

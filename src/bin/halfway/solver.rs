@@ -25,15 +25,14 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(reporter: &'a Reporter<'a>) -> Self {
         let args = reporter.args;
-        if let Some(bytes) = args.memory_limit.filter(|&bytes| bytes < 1 << 20) {
-            reporter
-                .process
-                .console
-                .warn(&format!("--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"));
-        }
         let threads = args.threads.or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, usize::from).min(MAX_THREADS);
-        Self { reporter, threads, memory: memory::for_solvers(args.memory_limit, threads), sharing: RwLock::new(()) }
+        Self {
+            reporter,
+            threads,
+            memory: memory::for_solvers(args.memory_limit, threads, &reporter.process.console),
+            sharing: RwLock::new(()),
+        }
     }
 
     /// Solves case `number`, as one of `workers` that run at once.

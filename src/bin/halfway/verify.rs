@@ -1,22 +1,25 @@
 //! `halfway verify`.
 
 use std::io::Write;
+use std::time::Duration;
 
-use halfway::check;
 use halfway::format::paths;
 use halfway::format::record::Record;
+use halfway::{Claim, Limits, Status, check};
 
 use crate::args::VerifyArgs;
 use crate::exit::{Exit, Failure};
 use crate::input::Input;
 use crate::process::Process;
-use crate::{records, scenario};
+use crate::{memory, records, scenario};
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub fn run(args: &VerifyArgs, process: &'static Process) -> Result<(), Failure> {
     let input = Input::new(args.file.as_deref());
     match &args.scenario {
         Some(scenario) => check_paths(&input, &Input::new(Some(scenario)), args, process),
-        None => check_records(&input, process),
+        None => check_records(&input, args, process),
     }
 }
 
@@ -43,15 +46,47 @@ fn fault_found(fault: &check::Fault, process: &'static Process) -> String {
     format!("FAULT: {fault}")
 }
 
-fn check_records(input: &Input<'_>, process: &'static Process) -> Result<(), Failure> {
+fn check_records(input: &Input<'_>, args: &VerifyArgs, process: &'static Process) -> Result<(), Failure> {
+    let limits = args.proofs.then(|| {
+        let limits = Limits::new().time(args.time_limit.unwrap_or(DEFAULT_TIME_LIMIT)).cancel(process.signals.cancel());
+        limits.memory(memory::for_solvers(args.memory_limit, 1, &process.console).unwrap_or(usize::MAX))
+    });
     for record in records::read(input, None, process)? {
-        let (number, Record { puzzle, claim, .. }) = record?;
-        let verdict = match (check::claim(&puzzle, &claim), claim.length) {
-            (Ok(()), Some(length)) => format!("ok: a legal plan of length {length}"),
-            (Ok(()), None) => format!("no plan: its status is {}", claim.status),
-            (Err(fault), _) => fault_found(&fault, process),
+        let (number, record) = record?;
+        let plan = match record.claim.length {
+            Some(length) => format!("a legal plan of length {length}"),
+            None => format!("no plan: its status is {}", record.claim.status),
+        };
+        let legality = check::claim(&record.puzzle, &record.claim);
+        let verdict = match legality.map(|()| limits.as_ref().map(|limits| check_proofs(&record, limits))) {
+            Err(fault) => fault_found(&fault, process),
+            Ok(None) if record.claim.plan.is_none() => plan,
+            Ok(None) => format!("ok: {plan}"),
+            Ok(Some(Ok(()))) => format!("ok: {plan}; the proof shows {}", claimed(&record.claim)),
+            Ok(Some(Err(cause))) => {
+                process.record(Exit::FaultFound);
+                format!("UNPROVED: {cause}")
+            }
         };
         process.console.write(|output| writeln!(output, "record {number}: {verdict}"))?;
     }
     Ok(())
+}
+
+fn check_proofs(record: &Record, limits: &Limits) -> Result<(), String> {
+    match &record.certificate {
+        None => Err("there is no proof; solve with --proof".into()),
+        Some(Err(error)) => Err(format!("there is no proof that can be read: {error}")),
+        Some(Ok(certificate)) => {
+            check::certificate(&record.puzzle, &record.claim, certificate, limits).map_err(|error| error.to_string())
+        }
+    }
+}
+
+fn claimed(claim: &Claim) -> String {
+    match (claim.status, claim.lower_bound) {
+        (Status::Optimal, _) => "that it is optimal".into(),
+        (_, Some(bound)) => format!("the lower bound {bound}"),
+        (_, None) => "that none exists".into(),
+    }
 }

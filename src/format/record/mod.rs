@@ -19,6 +19,7 @@
 mod json;
 mod lists;
 mod objects;
+mod proof;
 mod puzzle;
 mod read;
 mod request;

@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 use super::lists::RowsField;
 use super::objects::Objects;
 use super::write::StatsFields;
-use super::{puzzle, request, version};
+use super::{proof, puzzle, request, version};
 use crate::format::passage::Passage;
 use crate::format::{InputError, ReadError};
-use crate::model::{Claim, Plan, Puzzle, Solution, Status};
+use crate::model::{Certificate, Claim, Plan, Puzzle, Solution, Status};
 
 /// A longer `source` or `stats` is none of this crate's, and is passed over.
 const MAX_NOTE_BYTES: usize = 4 << 20;
@@ -33,15 +33,17 @@ pub struct Record {
     pub puzzle: Puzzle,
     /// What the record says about the puzzle.
     pub claim: Claim,
+    /// Its `proof`, or why that cannot be read, for [`check::certificate`](crate::check::certificate).
+    pub certificate: Option<Result<Certificate, InputError>>,
     pub(crate) stats: Map<String, Value>,
 }
 
 impl Record {
-    /// The record of a solver's answer, with no case number and no source.
+    /// The record of a solver's answer, with no case number, source or proof.
     pub fn new(puzzle: impl Into<Puzzle>, solution: Solution) -> Self {
         let stats = serde_json::to_value(StatsFields::of(&solution.stats)).and_then(serde_json::from_value);
         let (puzzle, claim, stats) = (puzzle.into(), solution.into(), stats.unwrap_or_default());
-        Self { case: None, id: None, source: Vec::new(), names: Vec::new(), puzzle, claim, stats }
+        Self { case: None, id: None, source: Vec::new(), names: Vec::new(), puzzle, claim, certificate: None, stats }
     }
 }
 
@@ -76,6 +78,7 @@ struct RecordFields<'a> {
     sum_of_costs: Option<u64>,
     plan: Option<RowsField>,
     hops: Option<RowsField>,
+    proof: Option<&'a RawValue>,
     stats: Option<&'a RawValue>,
     source: Option<&'a RawValue>,
 }
@@ -92,12 +95,14 @@ fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
         let note = note.filter(|note| note.get().len() <= MAX_NOTE_BYTES);
         note.and_then(|note| serde_json::from_str::<Map<_, _>>(note.get()).ok()).unwrap_or_default()
     });
+    let puzzle = puzzle::read(object, fields.puzzle)?;
     Ok(Record {
         case,
         id: fields.id.map(request::on_one_line),
         names: source.get_mut("names").and_then(|names| serde_json::from_value(names.take()).ok()).unwrap_or_default(),
         source: source.into_iter().filter_map(|(role, name)| Some((role, name.as_str()?.into()))).collect(),
-        puzzle: puzzle::read(object, fields.puzzle)?,
+        certificate: fields.proof.map(|text| proof::read(object, text, puzzle.starts().len())),
+        puzzle,
         claim: Claim { status, plan, length, lower_bound, sum_of_costs },
         stats,
     })

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::lists::RowsField;
 use super::objects::RECORD_LIMIT;
+use super::proof::ProofFields;
 use super::puzzle::PuzzleFields;
 use super::version::FORMAT;
 use crate::model::{Plan, Puzzle, Rows, Solution, Stats};
@@ -42,12 +43,14 @@ pub struct Writer<'a> {
     pub source: &'a [(&'a str, &'a str)],
     /// The names of the pieces, or none.
     pub names: &'a [String],
+    /// Whether the record holds the proofs of its bounds.
+    pub proof: bool,
 }
 
 impl<'a> Writer<'a> {
     /// A writer for case number `case`, with nothing more to say.
     pub fn new(case: u64) -> Self {
-        Self { case, id: None, source: &[], names: &[] }
+        Self { case, id: None, source: &[], names: &[], proof: false }
     }
 
     /// Writes the record and a newline. One that would pass the readers' limit of 512 MiB is an
@@ -66,6 +69,7 @@ impl<'a> Writer<'a> {
             sum_of_costs: plan.filter(|_| matches!(puzzle, Puzzle::Mapf(_))).map(Plan::sum_of_costs),
             plan: plan.map(|plan| RowsField(&plan.positions)),
             hops: has_hops.then(|| plan.and_then(|plan| plan.hops.as_ref()).map(RowsField)),
+            proof: self.proof.then(|| ProofFields::of(solution.certificate(), puzzle.starts().len())),
             stats: StatsFields::of(&solution.stats),
             source: Source(self),
         };
@@ -109,6 +113,8 @@ struct RecordFields<'a> {
     plan: Option<RowsField<&'a Rows>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hops: Option<Option<RowsField<&'a Rows>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<ProofFields>,
     stats: StatsFields,
     source: Source<'a>,
 }

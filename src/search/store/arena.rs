@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::search::{Lease, Stop};
+use crate::limits::{Lease, Stop};
 
 const CHUNK_BYTES: usize = 8 << 10;
 

@@ -8,10 +8,10 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::Workers;
 use crate::bits::ones;
+use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::search::step::{Halt, Side, Step, Tally};
-use crate::search::{Budget, Lease, Meter, Ranking, Space, Stop};
+use crate::search::{Ranking, Space};
 
 const BACKWARD: u64 = 0b0100;
 const WAITING: u64 = 0b1000;
@@ -73,15 +73,21 @@ impl Dense {
         self.marks[word].load(Relaxed) >> shift & MARK_MASK & !WAITING == mark(side, depth)
     }
 
+    pub fn frontier_size(&self, side: Side) -> u64 {
+        self.frontier_sizes[side as usize]
+    }
+
+    /// `run` has a thread work on the scan for each tally.
     pub fn grow<S: Space>(
         &mut self,
         step: &Step<'_, S>,
-        workers: &Workers<S>,
+        threads: usize,
+        run: impl FnOnce(&Scan<'_, S>, &mut [Tally]) -> Result<(), Halt<S::State>>,
         tally: &mut Tally,
     ) -> Result<(), Halt<S::State>> {
         let side = step.side as usize;
-        let mut tallies = vec![Tally::default(); workers.threads_for(self.frontier_sizes[step.source().0 as usize])];
-        let growth = workers.scan(
+        let mut tallies = vec![Tally::default(); threads];
+        let growth = run(
             &Scan { dense: self, step, next_flag_word: AtomicUsize::new(0), is_shared: tallies.len() > 1 },
             &mut tallies,
         );

@@ -1,19 +1,21 @@
 //! The store for large searches of states that can only be hashed.
 //!
 //! A state costs its own size, and 4.6 to 6.9 bytes of index. Where moves are reversible, all but each
-//! side's newest layers are *retired* to sketches. States are dealt out by hash to shards, which grow
+//! side's newest layers are *retired* to filters. States are dealt out by hash to shards, which grow
 //! one at a time and can be filled in parallel.
 
 use std::hash::Hash;
 use std::ops::Range;
 
+use super::bloom::BloomFilters;
+use super::hash::{SHARDS, hash_of, shard_of};
 use super::plain::Plain;
 use super::rounds::{BYTES_PER_WORKER, Rounds, expand_directly};
 use super::shard::{Live, Shard};
-use super::sketch::Sketches;
-use super::{SHARDS, Workers, hash_of, shard_of};
+use super::workers::Workers;
+use crate::limits::Stop;
+use crate::search::Space;
 use crate::search::step::{Halt, Side, Step, Tally};
-use crate::search::{Space, Stop};
 
 /// A smaller frontier is expanded sooner than rounds can be set up.
 const MIN_ROUNDS_FRONTIER: u64 = 1 << 11;
@@ -119,14 +121,14 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         Ok(())
     }
 
-    /// Frees all but the last two layers of each side, leaving sketches if there are any. A reversible
+    /// Frees all but the last two layers of each side, leaving filters if there are any. A reversible
     /// move changes the depth by at most one, so the states of older layers cannot come up again.
     pub fn retire_old_layers<S: Space<State = State>>(
         &mut self,
         step: &Step<'_, S>,
-        mut sketches: Option<&mut [Sketches; 2]>,
+        mut filters: Option<&mut [BloomFilters; 2]>,
     ) -> Result<(), Stop> {
-        // A sketch cannot be sized until the fan-out is known.
+        // A Bloom filter cannot be sized until the fan-out is known.
         if !S::REVERSIBLE || self.fan_out == 0 {
             return Ok(());
         }
@@ -136,11 +138,11 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
             let kept = if step.reflects && side == step.side { 0 } else { 2 };
             while self.live_depths(side).len() > kept {
                 let layer = self.number(side, self.live_depths(side).start);
-                if let Some(sketches) = &mut sketches {
-                    let mut sketch = sketches[side as usize].begin(self.size(layer), self.fan_out)?;
+                if let Some(filters) = &mut filters {
+                    let mut filter = filters[side as usize].begin(self.size(layer), self.fan_out)?;
                     for states in self.shards.iter().flat_map(|shard| shard.layer(layer)) {
                         meter.spend(states.len() as u64)?;
-                        states.iter().for_each(|state| sketch.insert(hash_of(state)));
+                        states.iter().for_each(|state| filter.insert(hash_of(state)));
                     }
                 }
                 self.shards.iter_mut().for_each(|shard| shard.retire(layer, step.space));

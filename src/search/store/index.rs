@@ -7,10 +7,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
-use super::SHARD_BITS;
+use super::hash::SHARD_BITS;
 use super::prefetch::prefetch;
 use crate::bits::ones;
-use crate::search::{Lease, Stop};
+use crate::limits::{Lease, Stop};
 
 const BUCKET_LEN: usize = 16;
 /// The entries of an average bucket when the index is full.

@@ -4,49 +4,37 @@
 //! A search begins in the plain store, and moves to the hashed or the dense one when that becomes the better.
 
 mod arena;
+mod bloom;
 mod dense;
+mod hash;
 mod hashed;
 mod index;
+mod phases;
 mod plain;
 mod prefetch;
 mod rounds;
 mod shard;
-mod sketch;
+#[cfg(test)]
+mod tests;
 mod workers;
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::ops::Range;
 
+use bloom::BloomFilters;
 use dense::Dense;
+use hash::hash_of;
 use hashed::Hashed;
 use plain::Plain;
-use sketch::Sketches;
 pub(super) use workers::Workers;
 
 use super::step::{Halt, Side, Step, Tally};
-use super::{Budget, Ranking, Space, Stop};
+use super::{Ranking, Space};
+use crate::limits::{Budget, Stop};
 
 /// The hashed store takes over at this many states, unless the layers are too thin to deal out.
 const MIN_HASHED_STATES: u64 = 1 << 14;
 const MIN_HASHED_FRONTIER: usize = 256;
-const SHARD_BITS: u32 = 6;
-const SHARDS: usize = 1 << SHARD_BITS;
-
-#[inline(always)]
-fn hash_of<State: Hash>(state: &State) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(state)
-}
-
-#[inline(always)]
-fn shard_of(hash: u64) -> usize {
-    (hash >> (u64::BITS - SHARD_BITS)) as usize
-}
-
-/// `places.contains(&place)` in one comparison, whose outcome is nearly always the same.
-#[inline(always)]
-fn is_among(place: usize, places: &Range<usize>) -> bool {
-    place.wrapping_sub(places.start) < places.end - places.start
-}
 
 /// Whether the dense store should take over from one that lists `len` states. A small array is worth
 /// mapping and scanning early. A large one waits until the list is a third of its size, so that a search
@@ -65,7 +53,7 @@ fn is_dense_due<State>(len: u64, ranks: u64, budget: &Budget) -> bool {
 pub(super) struct Store<State> {
     table: Table<State>,
     /// The layers that the table has retired; `None` if no path will be read back.
-    sketches: Option<[Sketches; 2]>,
+    filters: Option<[BloomFilters; 2]>,
 }
 
 enum Table<State> {
@@ -77,8 +65,8 @@ enum Table<State> {
 impl<State: Clone + Eq + Hash> Store<State> {
     /// `keeps_paths` says whether paths will be read back, or layers only counted.
     pub fn new(budget: &Budget, keeps_paths: bool) -> Result<Self, Stop> {
-        let sketches = keeps_paths.then(|| [(); 2].map(|()| Sketches::new(budget)));
-        Ok(Self { table: Table::Plain(Plain::new(budget)?), sketches })
+        let filters = keeps_paths.then(|| [(); 2].map(|()| BloomFilters::new(budget)));
+        Ok(Self { table: Table::Plain(Plain::new(budget)?), filters })
     }
 
     /// Makes `states` the first layer of a side. Both sides are seeded before either grows.
@@ -110,21 +98,26 @@ impl<State: Clone + Eq + Hash> Store<State> {
         {
             self.table = Table::Hashed(Hashed::new(plain, step)?);
         }
+        #[cfg(test)]
+        tests::note_use(self);
         match &mut self.table {
             Table::Plain(plain) => plain.grow(step, tally),
             Table::Hashed(hashed) => {
-                hashed.retire_old_layers(step, self.sketches.as_mut())?;
+                hashed.retire_old_layers(step, self.filters.as_mut())?;
                 hashed.grow(step, workers, tally)
             }
-            Table::Dense(dense) => dense.grow(step, workers, tally),
+            Table::Dense(dense) => {
+                let threads = workers.threads_for(dense.frontier_size(side));
+                dense.grow(step, threads, |scan, tallies| workers.scan(scan, tallies), tally)
+            }
         }
     }
 
     /// Whether `state`, which is next to a state one layer deeper, may be in a layer. `false` is
     /// certain, and so is `true` unless the layer is retired.
     pub fn may_hold<S: Space<State = State>>(&self, space: &S, state: &State, side: Side, depth: u32) -> bool {
-        let sketches = self.sketches.as_ref().map(|sketches| &sketches[side as usize]);
-        sketches.and_then(|sketches| sketches.may_hold(depth, || hash_of(state))).unwrap_or_else(|| match &self.table {
+        let filters = self.filters.as_ref().map(|filters| &filters[side as usize]);
+        filters.and_then(|filters| filters.may_hold(depth, || hash_of(state))).unwrap_or_else(|| match &self.table {
             Table::Plain(plain) => plain.holds(state, side, depth),
             Table::Hashed(hashed) => hashed.holds(state, side, depth),
             Table::Dense(dense) => space.ranking().is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
@@ -141,7 +134,7 @@ impl<State: Clone + Eq + Hash> Store<State> {
     }
 
     fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
-        let Some(ranking) = space.ranking().filter(|_| S::REVERSIBLE || self.sketches.is_none()) else { return Ok(()) };
+        let Some(ranking) = space.ranking().filter(|_| S::REVERSIBLE || self.filters.is_none()) else { return Ok(()) };
         let is_due = |len| is_dense_due::<State>(len, ranking.count(), budget);
         let sides = [Side::Forward, Side::Backward];
         let listed_depths: [Range<u32>; 2] = match &self.table {

@@ -6,9 +6,10 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::{hash_of, is_among};
+use super::hash::{hash_of, is_among};
+use crate::limits::{Budget, Lease, Stop};
+use crate::search::Space;
 use crate::search::step::{Halt, Side, Step, Tally};
-use crate::search::{Budget, Lease, Space, Stop};
 
 const FIRST_SLOTS: usize = 256;
 /// A smaller table is kept three quarters empty and grows fourfold; a larger one, half and twofold.

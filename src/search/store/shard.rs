@@ -7,11 +7,12 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::arena::Arena;
+use super::hash::{hash_of, is_among};
 use super::index::Index;
 use super::prefetch::prefetch;
-use super::{hash_of, is_among};
+use crate::limits::{Budget, Lease, Stop};
+use crate::search::Space;
 use crate::search::step::{Halt, Step, Tally};
-use crate::search::{Budget, Lease, Space, Stop};
 
 /// Lookups whose cache misses are overlapped.
 const BATCH_LEN: usize = 64;

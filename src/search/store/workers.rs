@@ -9,10 +9,11 @@ use std::sync::{Mutex, PoisonError};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::dense::Scan;
-use super::rounds::{Delivery, Frontier, Outbox};
+use super::phases::{Delivery, Frontier, Outbox};
 use super::shard::Live;
+use crate::limits::Stop;
+use crate::search::Space;
 use crate::search::step::{Halt, Step, Tally};
-use crate::search::{Space, Stop};
 
 /// A smaller frontier is expanded sooner than threads can be woken.
 const MIN_PARALLEL_FRONTIER: u64 = 2048;

@@ -1,0 +1,152 @@
+//! Repeats an exact search, on the generic engine but with the checker's own moves.
+
+use smallvec::SmallVec;
+
+use super::counting::Bound;
+use super::floor::{Labels, NEVER};
+use super::{jumps, simultaneous};
+use crate::board::Cell;
+use crate::limits::{Budget, Stop};
+use crate::model::{JumpPuzzle, Puzzle};
+use crate::search::{Outcome, Search, Sink, Space};
+
+/// The cell of each piece that is searched. Like pieces are in order of their cells.
+type Position = SmallVec<[Cell; 6]>;
+
+/// The bound that a search over `pieces`, alone on the board, shows. It goes no further than `claimed`.
+/// Under the rules of jumps, a piece may need the others, so `pieces` must be all of them.
+pub(super) fn repeat(puzzle: &Puzzle, pieces: &[usize], claimed: Bound, budget: &Budget) -> Result<Bound, Stop> {
+    let mut pieces = pieces.to_vec();
+    let mut space = Positions { puzzle, ways: Vec::new(), kinds: Vec::new(), distances: Default::default() };
+    if let Puzzle::Jump(puzzle) = puzzle {
+        pieces.sort_unstable_by_key(|&piece| puzzle.kinds()[piece]);
+        space.kinds = pieces.iter().map(|&piece| puzzle.kinds()[piece]).collect();
+        space.ways = jumps::ways(puzzle.directions());
+    }
+    for &piece in &pieces {
+        let [to_goal, to_start] = [puzzle.goals(), puzzle.starts()].map(|ends| match puzzle {
+            Puzzle::Mapf(_) => vec![ends[piece]],
+            Puzzle::Jump(puzzle) => ends
+                .iter()
+                .zip(puzzle.kinds())
+                .filter(|end| *end.1 == puzzle.kinds()[piece])
+                .map(|end| *end.0)
+                .collect(),
+        });
+        let to_goal = Labels::distances(puzzle, &to_goal, budget)?;
+        // Then the tables of the others, which may be thousands, are not needed.
+        match (to_goal.at(puzzle.starts()[piece]), puzzle) {
+            (NEVER, _) => return Ok(None),
+            (steps, Puzzle::Mapf(_)) if claimed.is_some_and(|claimed| steps >= claimed) => return Ok(Some(steps)),
+            _ => space.distances[0].push(to_goal),
+        }
+        space.distances[1].push(Labels::distances(puzzle, &to_start, budget)?);
+    }
+    let [start, goal] = [puzzle.starts(), puzzle.goals()].map(|ends| {
+        let mut position: Position = pieces.iter().map(|&piece| ends[piece]).collect();
+        (0..space.kinds.len()).for_each(|piece| space.sort_like(piece, &mut position));
+        position
+    });
+    let too_few = claimed.map(|claimed| claimed.saturating_sub(1));
+    match Search::new(&space).within(budget, too_few).shortest([start], [goal]) {
+        Outcome::Shortest(path) => Ok(Some(path.len() as u32 - 1)),
+        Outcome::Unsolvable => Ok(None),
+        Outcome::OverMaxMoves { lower_bound } => Ok(Some(lower_bound)),
+        Outcome::Stopped { reason, .. } => Err(reason),
+    }
+}
+
+struct Positions<'a> {
+    puzzle: &'a Puzzle,
+    /// For jumps only: the directions, and each piece's kind.
+    ways: Vec<(i16, i16)>,
+    kinds: Vec<char>,
+    /// For each piece, the steps to the nearest goal that it may take; and the same for the starts.
+    distances: [Vec<Labels<'a>>; 2],
+}
+
+impl Positions<'_> {
+    fn neighbours(&self, position: &Position, distances: &[Labels<'_>], next: &mut impl Sink<Position>) {
+        let moves_left = next.moves_left().unwrap_or(NEVER);
+        match self.puzzle {
+            Puzzle::Mapf(_) => self.steps(position, distances, moves_left, next),
+            Puzzle::Jump(puzzle) => self.moves(puzzle, position, distances, moves_left, next),
+        }
+    }
+
+    /// Tries every choice of a step for each piece in turn, less those that leave it too far from home.
+    fn steps(&self, before: &Position, distances: &[Labels<'_>], moves_left: u32, next: &mut impl Sink<Position>) {
+        let in_time = |(&from, distances): (&Cell, &Labels<'_>)| -> SmallVec<[Cell; 5]> {
+            simultaneous::destinations(self.puzzle.grid(), from).filter(|&to| distances.at(to) <= moves_left).collect()
+        };
+        let choices: SmallVec<[_; 6]> = before.iter().zip(distances).map(in_time).collect();
+        let (mut after, mut tried) = (before.clone(), SmallVec::<[u8; 16]>::from_elem(0, before.len()));
+        let mut piece = 0;
+        while let Some(own_choices) = choices.get(piece) {
+            let Some(&to) = own_choices.get(usize::from(tried[piece])) else {
+                if piece == 0 || next.is_stopped() {
+                    return;
+                }
+                (tried[piece], piece) = (0, piece - 1);
+                continue;
+            };
+            (tried[piece], after[piece]) = (tried[piece] + 1, to);
+            let mut earlier = before.iter().zip(&after[..piece]);
+            if earlier.any(|(&was, &is)| simultaneous::collide((before[piece], to), (was, is))) {
+                continue;
+            }
+            if piece + 1 == before.len() { next.push(Position::from_slice(&after)) } else { piece += 1 }
+        }
+    }
+
+    /// Without chains, a move takes one piece at most two steps nearer to a goal.
+    fn moves(
+        &self,
+        puzzle: &JumpPuzzle,
+        before: &Position,
+        distances: &[Labels<'_>],
+        moves_left: u32,
+        next: &mut impl Sink<Position>,
+    ) {
+        let needed = |piece: usize, cell| match distances[piece].at(cell) {
+            steps if puzzle.chains() => u64::from(steps > 0),
+            steps => u64::from(steps.div_ceil(2)),
+        };
+        let (mut found, all_need) =
+            (Vec::new(), (0..before.len()).map(|piece| needed(piece, before[piece])).sum::<u64>());
+        for (piece, &from) in before.iter().enumerate() {
+            jumps::destinations(puzzle, &self.ways, before, from, &mut found);
+            let others_need = all_need - needed(piece, from);
+            for &to in found.iter().filter(|&&to| others_need + needed(piece, to) <= moves_left.into()) {
+                let mut after = Position::from_slice(before);
+                after[piece] = to;
+                self.sort_like(piece, &mut after);
+                next.push(after);
+            }
+        }
+    }
+
+    fn sort_like(&self, piece: usize, position: &mut Position) {
+        let kind = self.kinds[piece];
+        let like =
+            self.kinds.partition_point(|&other| other < kind)..self.kinds.partition_point(|&other| other <= kind);
+        position[like].sort_unstable();
+    }
+}
+
+impl Space for Positions<'_> {
+    type State = Position;
+    const REVERSIBLE: bool = true;
+
+    fn successors(&self, position: &Position, next: &mut impl Sink<Position>) {
+        self.neighbours(position, &self.distances[0], next);
+    }
+
+    fn predecessors(&self, position: &Position, previous: &mut impl Sink<Position>) {
+        self.neighbours(position, &self.distances[1], previous);
+    }
+
+    fn heap_bytes(&self, position: &Position) -> usize {
+        if position.spilled() { size_of_val(&position[..]) + 24 } else { 0 }
+    }
+}

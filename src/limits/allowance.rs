@@ -1,0 +1,107 @@
+//! What a caller allows a search to spend.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// Limits on one search. The default is none.
+///
+/// ```
+/// use halfway::search::Limits;
+/// use std::time::Duration;
+///
+/// let limits = Limits::new().max_moves(40).time(Duration::from_secs(5)).memory(512 << 20);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Limits {
+    pub(crate) max_moves: Option<u32>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) memory: Option<usize>,
+    pub(crate) cancel: Option<Cancel>,
+}
+
+impl Limits {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Returns no path of more than `moves` moves. Where there is none at all, a [`Search`](crate::search::Search)
+    /// may still find that out; the puzzle solvers then always say only that none is within the bound.
+    pub fn max_moves(mut self, moves: u32) -> Self {
+        // A lower bound must be able to pass it.
+        self.max_moves = Some(moves.min(u32::MAX - 1));
+        self
+    }
+
+    /// Stops when this much wall time has passed since the search began. Freeing the tables of a
+    /// [`Search`](crate::search::Search) comes after that, and can take some tenths of a second for each gigabyte.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Stops before the search's own tables would pass this many bytes.
+    pub fn memory(mut self, bytes: usize) -> Self {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Stops soon after any clone of `cancel` is cancelled.
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.cancel = Some(cancel);
+        self
+    }
+}
+
+/// A switch that stops searches from another thread. Clones share the switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that has not been thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every search that holds this switch, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the switch has been thrown.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Shares a flag that something else sets, such as a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// Why a search stopped before it had an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stop {
+    /// [`Limits::time`] ran out.
+    Time,
+    /// [`Limits::memory`] would have been passed, or the system refused memory.
+    Memory,
+    /// [`Cancel::cancel`] was called.
+    Cancelled,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Time => "time limit",
+            Self::Memory => "memory limit",
+            Self::Cancelled => "cancellation",
+        })
+    }
+}

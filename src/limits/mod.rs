@@ -1,0 +1,7 @@
+//! What a caller allows, and the accounts that hold running work to it. Everything else stands on this.
+
+mod allowance;
+mod budget;
+
+pub use allowance::{Cancel, Limits, Stop};
+pub(crate) use budget::{Budget, Lease, Meter};

@@ -1,0 +1,108 @@
+//! Lower bounds from counting the agents that must pass a narrow place.
+//!
+//! Take any `k` cells, and the agents whose start and goal they separate. Each of those must stand
+//! on one of the cells at some time, and at most `k` can at once. If `n` of them each need at least
+//! `a` steps to get there and `b` more to get home, the last is home no sooner than
+//! `a + ceil(n / k) - 1 + b`. Which cells are tried affects only how good the bound is.
+
+use super::incumbent::Incumbent;
+use crate::board::{Graph, Node, UNREACHABLE};
+use crate::limits::{Budget, Meter, Stop};
+use crate::mapf::instance::Instance;
+use crate::model::Proof;
+
+/// The widest passage that is tried.
+const MAX_WIDTH: usize = 8;
+/// Trying a place costs as much as preparing four agents. This many are tried, and one more for
+/// every so many agents.
+const LEAST_TRIES: usize = 16;
+const AGENTS_PER_TRY: usize = 4;
+
+pub(super) fn raise_bound(instance: &Instance, incumbent: &Incumbent<'_>, budget: &Budget) -> Result<(), Stop> {
+    let mut meter = budget.meter();
+    for cut in busiest_places(instance, incumbent.bound(), budget)? {
+        if let Some((bound, pieces)) = bound_at(instance, &cut, budget, &mut meter)? {
+            let cells = cut.iter().map(|&node| instance.graph.cell(node)).collect();
+            incumbent.raise_bound(bound, Proof::Bottleneck { cells, pieces });
+        }
+    }
+    Ok(())
+}
+
+/// Single cells and wall-to-wall runs, by the shortest routes that cross them for each cell of width.
+fn busiest_places(instance: &Instance, bound: u32, budget: &Budget) -> Result<Vec<Vec<Node>>, Stop> {
+    let Instance { graph, agents, .. } = instance;
+    let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
+    let mut traffic: Vec<u32> = lease.zeroed(graph.len())?;
+    for agent in agents {
+        meter.spend(4 * u64::from(agent.distance))?;
+        agent.direct_route(graph).for_each(|node| traffic[node as usize] += 1);
+    }
+    let mut places: Vec<(u32, Node, (i16, i16))> = Vec::new();
+    for node in 0..graph.len() as Node {
+        meter.spend(16)?;
+        for direction in [(0, 0), (1, 0), (0, 1)] {
+            let Some(run) = run_from(graph, node, direction) else { continue };
+            let (width, crossings) = run.fold((0, 0), |(width, sum), node| (width + 1, sum + traffic[node as usize]));
+            // A queue much shorter than the bound is over before it matters.
+            if (width > 1 || direction == (0, 0)) && crossings / width > bound / 8 {
+                lease.reserve(&mut places, 1)?;
+                places.push((crossings / width, node, direction));
+            }
+        }
+    }
+    places.sort_unstable_by_key(|&place| std::cmp::Reverse(place));
+    places.truncate(LEAST_TRIES + agents.len() / AGENTS_PER_TRY);
+    Ok(places
+        .into_iter()
+        .filter_map(|(_, node, direction)| run_from(graph, node, direction))
+        .map(Vec::from_iter)
+        .collect())
+}
+
+/// The run of free cells that begins at `node`, if it is a whole run and a narrow one. With no
+/// direction it is `node` alone.
+fn run_from(graph: &Graph, node: Node, (dx, dy): (i16, i16)) -> Option<impl Iterator<Item = Node>> {
+    let neighbour = move |node: Node, offset: (i16, i16)| {
+        let cell = graph.cell(node).offset(offset).filter(|&cell| offset != (0, 0) && graph.grid().is_free(cell))?;
+        Some(graph.node(cell))
+    };
+    let run = std::iter::successors(Some(node), move |&node| neighbour(node, (dx, dy)));
+    (neighbour(node, (-dx, -dy)).is_none() && run.clone().nth(MAX_WIDTH).is_none()).then_some(run)
+}
+
+/// The bound from `cut`, and the number of agents that it counts.
+fn bound_at(
+    instance: &Instance,
+    cut: &[Node],
+    budget: &Budget,
+    meter: &mut Meter<'_>,
+) -> Result<Option<(u32, usize)>, Stop> {
+    let mut lease = budget.empty_lease();
+    let regions = instance.graph.regions(cut, &mut lease, meter)?;
+    let must_pass = instance.agents.iter().filter(|agent| {
+        let (from, to) = (regions[agent.start as usize], regions[agent.goal as usize]);
+        from != to || from == UNREACHABLE
+    });
+    if must_pass.clone().nth(1).is_none() {
+        return Ok(None);
+    }
+    let distances = instance.graph.distances(cut, &mut lease, meter)?;
+    let mut legs: Vec<(u32, u32)> =
+        must_pass.map(|agent| (distances[agent.start as usize], distances[agent.goal as usize])).collect();
+    legs.sort_unstable_by_key(|&legs| std::cmp::Reverse(legs));
+    // The ways home of the agents that are at least `way_there` from the cut, longest first.
+    let mut ways_home: Vec<u32> = Vec::new();
+    let mut best = None;
+    for (way_there, way_home) in legs {
+        ways_home.insert(ways_home.partition_point(|&other| other >= way_home), way_home);
+        meter.spend(ways_home.len() as u64)?;
+        let bounds = ways_home
+            .iter()
+            .step_by(cut.len())
+            .zip(0..)
+            .map(|(way_home, turn)| (way_there + turn + way_home, turn as usize * cut.len() + 1));
+        best = best.max(bounds.max());
+    }
+    Ok(best)
+}

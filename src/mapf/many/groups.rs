@@ -1,0 +1,160 @@
+//! Joint search over a conflicting group of agents, alone on the whole board.
+//!
+//! Taking agents away leaves any plan legal for the rest. So what a group needs, all the agents
+//! need, and if a group has no plan there is none. A group of everyone settles the puzzle.
+
+use std::collections::BTreeSet;
+
+use super::method::{Desk, Method};
+use super::negotiation::ConflictCounts;
+use super::policy;
+use crate::board::Node;
+use crate::limits::{Budget, Limits, Stop};
+use crate::mapf::instance::{Instance, Route, drop_final_waits, routes_of};
+use crate::mapf::joint::{self, Distances};
+use crate::mapf::small;
+use crate::model::{MapfPuzzle, Options, Proof};
+use crate::search::Outcome;
+
+/// Horizons, as steps beyond the bound so far. After these there is none, which can prove that
+/// there is no plan.
+const SLACKS: [u32; 5] = [0, 1, 4, 16, 64];
+
+/// The most agents in a region for it to be searched before any of them has conflicted.
+const MAX_ENCLAVE: usize = 4;
+
+/// Agents by number, rising.
+type Group = Vec<usize>;
+
+/// Searches the groups that keep conflicting at the bound.
+pub(super) struct Groups {
+    /// Groups that are known to have a plan within the bound, which only rises.
+    loose: BTreeSet<Group>,
+    /// What the next search may spend. It cannot be resumed, so this grows when it was too little.
+    pub allowance: u64,
+}
+
+impl<'a> Method<'a> for Groups {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, _: u64, budget: &Budget) -> Result<(), Stop> {
+        let conflicts = desk.at_bound.as_mut().map(|attempt| attempt.negotiation.take_conflicts()).unwrap_or_default();
+        let mut routes = Vec::new();
+        let ended = budget.for_work(self.allowance, |budget| self.grow_group(&conflicts, desk, budget, &mut routes));
+        if ended == Ok(None) {
+            self.allowance = policy::next_allowance(self.allowance, desk.instance.agents.len());
+        }
+        // The group's own plan shows the negotiation a way through that it may never find by itself.
+        if desk.at_bound.is_some() {
+            let mut attempt = desk.take_at_bound(budget)?;
+            routes.iter().for_each(|(agent, route)| attempt.negotiation.adopt(*agent, route));
+            desk.at_bound = Some(attempt);
+        }
+        ended.map(drop)
+    }
+}
+
+/// Searches each small group that has a region of the board to itself, such as a closed corridor.
+pub(super) fn search_enclaves(desk: &Desk<'_>, budget: &Budget) -> Result<(), Stop> {
+    let Instance { graph, agents, .. } = desk.instance;
+    let mut lease = budget.empty_lease();
+    let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
+    let region_of = |&agent: &usize| regions[agents[agent].start as usize];
+    let mut by_region = Vec::from_iter(0..agents.len());
+    by_region.sort_unstable_by_key(|agent| (region_of(agent), *agent));
+    for group in by_region.chunk_by(|first, second| region_of(first) == region_of(second)) {
+        if (2..=MAX_ENCLAVE).contains(&group.len()) && group.len() < agents.len() && !desk.incumbent.is_settled() {
+            solve(group, desk, budget)?;
+        }
+    }
+    Ok(())
+}
+
+impl Groups {
+    pub fn new() -> Self {
+        Self { loose: BTreeSet::new(), allowance: policy::LEAST_TURN }
+    }
+
+    /// Searches ever larger groups around the pair that conflicts most, until one raises the bound. Returns that
+    /// group's routes, or else those of the largest group searched.
+    fn grow_group(
+        &mut self,
+        conflicts: &ConflictCounts,
+        desk: &Desk<'_>,
+        budget: &Budget,
+        routes: &mut Vec<(usize, Route)>,
+    ) -> Result<(), Stop> {
+        let (incumbent, count) = (desk.incumbent, desk.instance.agents.len());
+        let worst = conflicts.iter().max_by_key(|&(pair, conflicts)| (conflicts, pair));
+        let mut group = vec![worst.map_or(0, |(pair, _)| pair[0].into())];
+        // How often each agent has conflicted with the group.
+        let mut ties = vec![0u64; count];
+        let mut newest = group[0];
+        let bound = incumbent.bound();
+        while group.len() < count && incumbent.bound() == bound && !incumbent.is_settled() {
+            budget.meter().spend((count + conflicts.len()) as u64)?;
+            for (pair, &conflicts) in conflicts.iter().filter(|(pair, _)| pair.contains(&(newest as u16))) {
+                pair.iter().for_each(|&agent| ties[usize::from(agent)] += u64::from(conflicts));
+            }
+            let outsiders = (0..count).filter(|agent| group.binary_search(agent).is_err());
+            newest =
+                outsiders.max_by_key(|&agent| (ties[agent], desk.instance.agents[agent].distance)).unwrap_or(newest);
+            group.insert(group.partition_point(|&agent| agent < newest), newest);
+            if !self.loose.contains(&group)
+                && let Some(found) = solve(&group, desk, budget)?
+            {
+                if group.len() == count {
+                    incumbent.offer(found.clone())?;
+                }
+                *routes = group.iter().copied().zip(found).collect();
+                self.loose.insert(group.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The group's shortest plan, whose length becomes a bound. `None` if the puzzle is settled first.
+pub(super) fn solve(group: &[usize], desk: &Desk<'_>, budget: &Budget) -> Result<Option<Vec<Route>>, Stop> {
+    let (Instance { graph, agents, .. }, incumbent) = (desk.instance, desk.incumbent);
+    let starts: Vec<Node> = group.iter().map(|&agent| agents[agent].start).collect();
+    let goals: Vec<Node> = group.iter().map(|&agent| agents[agent].goal).collect();
+    let proof = || if group.len() == agents.len() { Proof::Search } else { Proof::Group(group.to_vec()) };
+    let cells = |nodes: &[Node]| nodes.iter().map(|&node| graph.cell(node)).collect();
+    let puzzle = MapfPuzzle::new(graph.grid().clone(), cells(&starts), cells(&goals));
+    if let Some(finding) = puzzle.ok().and_then(|puzzle| small::solve(&puzzle, None, budget, desk.level)) {
+        match finding.lower_bound {
+            Some(bound) => incumbent.raise_bound(bound, proof()),
+            None => incumbent.refute(proof()),
+        }
+        return finding.stopped.map_or(Ok(finding.plan.map(|plan| routes_of(graph, &plan))), Err);
+    }
+
+    let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
+    let mut tables = |ends: &[Node]| {
+        ends.iter().map(|&end| graph.distances(&[end], &mut lease, &mut meter)).collect::<Result<_, _>>()
+    };
+    let reach = Distances([tables(&goals)?, tables(&starts)?]);
+    let mut slacks = SLACKS.into_iter();
+    while !incumbent.is_settled() {
+        budget.check()?;
+        let horizon = slacks.next().map(|slack| incumbent.bound().saturating_add(slack));
+        // No group needs more than a plan that is known.
+        let max_moves = horizon.into_iter().chain(incumbent.longest_wanted()).min();
+        let options = Options::new().limits(Limits { max_moves, ..Limits::new() });
+        match joint::search(graph, &starts, &goals, Some(&reach), &options, budget) {
+            Outcome::Shortest(path) => {
+                incumbent.raise_bound(path.len() as u32 - 1, proof());
+                let mut routes: Vec<Route> =
+                    (0..group.len()).map(|piece| path.iter().map(|nodes| nodes[piece]).collect()).collect();
+                routes.iter_mut().for_each(drop_final_waits);
+                return Ok(Some(routes));
+            }
+            Outcome::Unsolvable => incumbent.refute(proof()),
+            Outcome::OverMaxMoves { lower_bound } => incumbent.raise_bound(lower_bound, proof()),
+            Outcome::Stopped { reason, lower_bound } => {
+                incumbent.raise_bound(lower_bound, proof());
+                return Err(reason);
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,62 @@
+//! The two methods that shorten the makespan. Each picks horizons, and negotiates within them.
+
+use super::attempt::Attempt;
+use super::method::{Desk, Method};
+use super::negotiation::Negotiation;
+use crate::limits::{Budget, Stop};
+
+/// Its horizon is the lower bound, so its success settles the puzzle.
+pub(super) struct AtBound;
+
+impl<'a> Method<'a> for AtBound {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut attempt = desk.take_at_bound(budget)?;
+        attempt.run(work, desk.incumbent, budget)?;
+        desk.at_bound = Some(attempt);
+        Ok(())
+    }
+}
+
+/// Its horizons lie between the bound and the best plan.
+#[derive(Default)]
+pub(super) struct Between<'a> {
+    attempt: Option<Attempt<'a>>,
+    has_cut: bool,
+    /// The last horizon that was given up. It steers the next one, and proves nothing.
+    out_of_reach: u32,
+}
+
+impl<'a> Method<'a> for Between<'a> {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let bound = desk.open_bound(budget)?;
+        let longest = desk.incumbent.longest_wanted().unwrap_or(u32::MAX).max(bound);
+        let too_short = self.out_of_reach.clamp(bound, longest);
+        let horizon_of = |attempt: &Attempt<'_>| attempt.negotiation.horizon();
+        let mut attempt = match self.attempt.take() {
+            // First a small cut from the planner's plan, which is quick and sure to succeed.
+            None if !self.has_cut && desk.incumbent.length().is_some() => {
+                self.has_cut = true;
+                desk.attempt(longest - (longest - bound) / 8, None, budget)?
+            }
+            Some(attempt) if horizon_of(&attempt) == longest => attempt,
+            Some(attempt) if (bound..longest).contains(&horizon_of(&attempt)) && !attempt.is_stalled() => attempt,
+            Some(attempt) if horizon_of(&attempt) > longest && longest - too_short <= too_short / 2 => {
+                attempt.tightened(too_short + (longest - too_short).div_ceil(3))
+            }
+            // More time for routes that are already nearly agreed. That is far quicker than coming
+            // down from a long plan, since a short horizon leaves less to search.
+            earlier => {
+                let earlier = earlier.filter(|attempt| horizon_of(attempt) < longest);
+                let nearly = earlier.as_ref().or(desk.at_bound.as_ref()).map(|attempt| &attempt.negotiation);
+                let too_short = nearly.map_or(bound, Negotiation::horizon).clamp(bound, longest);
+                let routes = nearly.map(Negotiation::routes);
+                drop(earlier);
+                self.out_of_reach = too_short;
+                desk.attempt(too_short + (too_short / 8 + 1).min((longest - too_short).div_ceil(2)), routes, budget)?
+            }
+        };
+        attempt.run(work, desk.incumbent, budget)?;
+        self.attempt = Some(attempt);
+        Ok(())
+    }
+}

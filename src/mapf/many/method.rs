@@ -1,0 +1,52 @@
+//! What a method is: something that does a measured slice of work, and posts plans and bounds.
+
+use fastrand::Rng;
+
+use super::attempt::Attempt;
+use super::incumbent::Incumbent;
+use super::negotiation::{Negotiation, Strips};
+use crate::board::simd::Level;
+use crate::limits::{Budget, Stop};
+use crate::mapf::instance::{Instance, Route};
+
+pub(super) trait Method<'a> {
+    /// Works for about `work` units. A stop frees the method's memory; a later turn begins afresh.
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop>;
+}
+
+/// What the methods of one thread share.
+pub(super) struct Desk<'a> {
+    pub instance: &'a Instance,
+    pub incumbent: &'a Incumbent<'a>,
+    /// `None` if they do not fit in memory.
+    pub strips: Option<&'a Strips>,
+    pub level: Level,
+    pub rng: Rng,
+    /// The negotiation at the lower bound. Other methods start from its routes and its conflicts.
+    pub at_bound: Option<Attempt<'a>>,
+}
+
+impl<'a> Desk<'a> {
+    /// The lower bound. Once another thread has settled the puzzle, that is no horizon to work to.
+    pub fn open_bound(&self, budget: &Budget) -> Result<u32, Stop> {
+        let bound = self.incumbent.bound();
+        budget.check().map(|()| bound)
+    }
+
+    /// A negotiation that begins from `routes`, or else from the best plan.
+    pub fn attempt(&mut self, horizon: u32, routes: Option<Vec<Route>>, budget: &Budget) -> Result<Attempt<'a>, Stop> {
+        let best = self.incumbent.routes().unwrap_or_default();
+        let (strips, routes) = (self.strips.ok_or(Stop::Memory)?, routes.as_ref().unwrap_or(&best));
+        Negotiation::new(self.instance, strips, horizon, routes, (self.level, self.rng.fork()), budget)
+            .map(Attempt::new)
+    }
+
+    /// Takes the negotiation at the bound, begun afresh from its routes if the bound has risen.
+    pub fn take_at_bound(&mut self, budget: &Budget) -> Result<Attempt<'a>, Stop> {
+        let bound = self.open_bound(budget)?;
+        match self.at_bound.take() {
+            Some(attempt) if attempt.negotiation.horizon() == bound => Ok(attempt),
+            earlier => self.attempt(bound, earlier.map(|earlier| earlier.negotiation.routes()), budget),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The tuned path for any number of agents on any board: a plan and a lower bound that close in
+//! on each other.
+//!
+//! Plans come from `lacam` and `negotiation`. Bounds come from distances, `bottleneck` and `groups`,
+//! each with its proof: a planner's failure is never a bound. All post to the `incumbent`.
+
+mod attempt;
+mod bottleneck;
+mod groups;
+mod horizons;
+mod incumbent;
+mod lacam;
+mod method;
+mod negotiation;
+mod pibt;
+mod policy;
+mod portfolio;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use super::instance::{Instance, makespan, plan_of};
+use super::tidy;
+use crate::board::Graph;
+use crate::board::simd::Level;
+use crate::limits::{Budget, Cancel, Stop};
+use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof};
+use incumbent::Incumbent;
+
+/// One part in this many of a time limit is kept for tidying a plan that is still unproved.
+const TIDY_TIME_SHARE: u32 = 25;
+
+/// A smaller puzzle, in agents times steps, is not worth more threads.
+const LEAST_SIZE_FOR_THREADS: usize = 2000;
+
+/// What building and checking the plan will take, which cannot be cut short.
+const CLOSING_TIME_PER_CELL: Duration = Duration::from_nanos(15);
+
+pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
+    let began = Instant::now();
+    let tidies = options.effort == Effort::Tidy;
+    let incumbent = Incumbent::new(options, budget, began);
+    let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
+        Ok(Some(instance)) => instance,
+        other => return Finding { stopped: other.err(), ..incumbent.finish().1 },
+    };
+    if let [alone] = &instance.agents[..] {
+        // If even this does not fit in memory, the portfolio will say so.
+        let _ = incumbent.offer(vec![alone.direct_route(&instance.graph).collect()]);
+    }
+    let reserve = options.limits.time.filter(|_| tidies).map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
+    let is_small = instance.agents.len() * (incumbent.bound() as usize) < LEAST_SIZE_FOR_THREADS;
+    let options = &options.clone().threads(if is_small { 1 } else { options.threads });
+    let stop = portfolio::run(&instance, &incumbent, options, level, &budget.phase(reserve, incumbent.settled()));
+    let stopped = (!incumbent.is_settled()).then_some(stop);
+    let (routes, mut finding) = incumbent.finish();
+    if let Some(mut routes) = routes {
+        if tidies {
+            let cells = (routes.len() as u32).saturating_mul(makespan(&routes));
+            // Tidying has one thread, so it gets the work of one.
+            let work = budget.work_done() / options.threads as u64;
+            tidy::routes(&instance, &mut routes, work, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
+        }
+        if finding.lower_bound == Some(makespan(&routes)) {
+            finding.proved_time.get_or_insert_with(|| began.elapsed());
+        }
+        finding.plan = Some(plan_of(&instance.graph, &routes));
+    }
+    Finding { stopped, ..finding }
+}
+
+/// Finds the way to each goal, raising the bound as it goes. `None` if that settles the puzzle.
+fn prepare(
+    puzzle: &MapfPuzzle,
+    threads: usize,
+    incumbent: &Incumbent<'_>,
+    budget: &Budget,
+) -> Result<Option<Instance>, Stop> {
+    let ends = || puzzle.starts().iter().zip(puzzle.goals()).enumerate();
+    if let Some((steps, agent)) = ends().map(|(agent, (start, &goal))| (start.manhattan(goal), agent)).max() {
+        incumbent.raise_bound(steps, Proof::Distance(agent));
+    }
+    let graph = Graph::new(puzzle.grid(), budget)?;
+    let mut lease = budget.empty_lease();
+    let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
+    let region = |&cell| regions[graph.node(cell) as usize];
+    if let Some((agent, _)) = ends().find(|(_, (start, goal))| region(start) != region(goal)) {
+        incumbent.refute(Proof::Distance(agent));
+    }
+    drop((regions, lease));
+    if incumbent.is_settled() {
+        return Ok(None);
+    }
+    let on_distance = |agent, distance| incumbent.raise_bound(distance, Proof::Distance(agent));
+    Instance::new(graph, puzzle, threads, &on_distance, budget).map(Some)
+}

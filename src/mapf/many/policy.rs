@@ -1,0 +1,211 @@
+//! Who works next: a pure function of how the methods stand, with no threads and no clock.
+//!
+//! Each method has a weight in each situation, and gets work in proportion to it. So on one thread
+//! a seed always gives the same plan.
+
+/// A turn is a fraction of the work so far, within these limits: from microseconds to milliseconds.
+pub(super) const LEAST_TURN: u64 = 1 << 13;
+pub(super) const MOST_TURN: u64 = 1 << 22;
+/// Negotiation at the bound settles most puzzles, so it starts with about half a second to itself.
+const HEAD_START: u64 = 1 << 27;
+/// With so few agents still in conflict, they may be a group that needs more time than the bound.
+const FEW_AGENTS: usize = 12;
+/// Where negotiation does not fit in memory, the planner finds this many plans instead.
+const PLANNER_RUNS: u32 = 16;
+/// After running out of memory, a method tries once more, since others may have freed some.
+const MEMORY_TRIES: u8 = 2;
+
+// The weights.
+const NONE: i64 = 0;
+const TRICKLE: i64 = 1;
+const MINOR: i64 = 8;
+const STEADY: i64 = 12;
+const HALF: i64 = 16;
+const FULL: i64 = 32;
+const DOMINANT: i64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Choice {
+    Planner,
+    AtBound,
+    Between,
+    Groups,
+}
+
+const CHOICES: [Choice; 4] = [Choice::Planner, Choice::AtBound, Choice::Between, Choice::Groups];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Role {
+    #[default]
+    Alone,
+    Leader,
+    /// Only looks for plans.
+    Helper,
+}
+
+/// How things stand for one thread.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Situation {
+    pub role: Role,
+    pub agents: usize,
+    pub has_plan: bool,
+    /// Whether only a plan at the bound would be news.
+    pub is_bound_next: bool,
+    pub plans_found: u32,
+    /// The negotiation at the bound, once it has begun.
+    pub at_bound: Option<Headway>,
+    /// What the next search of a group may spend.
+    pub group_allowance: u64,
+    pub has_time_limit: bool,
+    /// Of all threads: now, and when a plan or a bound last improved.
+    pub work_done: u64,
+    pub work_at_last_gain: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Headway {
+    pub work: u64,
+    pub fewest_unsettled: usize,
+    pub is_stalled: bool,
+}
+
+/// What each method has had.
+#[derive(Default)]
+pub(super) struct Policy {
+    pub work_done: u64,
+    /// The work that each is owed.
+    credits: [i64; CHOICES.len()],
+    memory_failures: [u8; CHOICES.len()],
+}
+
+impl Policy {
+    /// The method to run, and for how long. `None` if memory has left nothing worth doing.
+    pub fn next(&self, now: &Situation) -> Option<(Choice, u64)> {
+        // Only exact search is sure to end. Without it, a search with no time limit ends when it has long gained nothing.
+        let is_fruitless = now.work_done / 4 > now.work_at_last_gain.max(HEAD_START);
+        if is_fruitless && !now.has_time_limit && !self.can_run(Choice::Groups) {
+            return None;
+        }
+        // Among many agents, a group's search waits until it has saved up for its whole allowance.
+        let deposit = if now.agents > FEW_AGENTS { now.group_allowance as i64 } else { 0 };
+        let owed = |&choice: &Choice| self.credits[choice as usize] - i64::from(choice == Choice::Groups) * deposit;
+        let choice = CHOICES.into_iter().filter(|&choice| self.weight(choice, now) > NONE).max_by_key(owed)?;
+        Some((choice, (self.work_done / 8).clamp(LEAST_TURN, MOST_TURN)))
+    }
+
+    /// Books the turn that `choice` was given in the situation `then`.
+    pub fn record(&mut self, choice: Choice, then: &Situation, spent: u64, ran_out_of_memory: bool) {
+        let (weights, spent) = (CHOICES.map(|choice| self.weight(choice, then)), spent.max(LEAST_TURN / 8));
+        let total: i64 = weights.iter().sum();
+        self.credits.iter_mut().zip(weights).for_each(|(credit, weight)| *credit += spent as i64 * weight / total);
+        self.credits[choice as usize] -= spent as i64;
+        self.memory_failures[choice as usize] += u8::from(ran_out_of_memory);
+        self.work_done += spent;
+    }
+
+    fn weight(&self, choice: Choice, now: &Situation) -> i64 {
+        let can_negotiate = self.can_run(Choice::AtBound);
+        let is_hopeful = !now.at_bound.is_some_and(|headway| headway.is_stalled);
+        let has_head_start =
+            is_hopeful && can_negotiate && now.at_bound.is_none_or(|headway| headway.work < HEAD_START);
+        let is_close = now.at_bound.is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
+        match choice {
+            _ if !self.can_run(choice) => NONE,
+            Choice::Planner if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) => FULL,
+            Choice::Planner => NONE,
+            Choice::AtBound if is_hopeful && is_close => FULL,
+            Choice::AtBound if is_hopeful => STEADY,
+            Choice::Between if now.is_bound_next => NONE,
+            Choice::Between if now.role == Role::Helper => HALF,
+            Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
+            Choice::Between => FULL,
+            Choice::Groups if now.role == Role::Helper || has_head_start || now.agents < 2 => NONE,
+            Choice::Groups if now.agents <= FEW_AGENTS => DOMINANT,
+            Choice::AtBound | Choice::Groups if is_close => MINOR,
+            Choice::AtBound | Choice::Groups => TRICKLE,
+        }
+    }
+
+    fn can_run(&self, choice: Choice) -> bool {
+        self.memory_failures[choice as usize] < MEMORY_TRIES
+    }
+}
+
+/// The allowance of an exact search after one of `allowance` was too little.
+pub(super) fn next_allowance(allowance: u64, agents: usize) -> u64 {
+    // With few agents, the planners soon have all that they will find.
+    let is_last_resort = agents <= FEW_AGENTS && allowance >= MOST_TURN;
+    (allowance * if is_last_resort { 256 } else { 4 }).min(1 << 50)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CROWD: Situation = Situation {
+        role: Role::Alone,
+        agents: 500,
+        has_plan: true,
+        is_bound_next: false,
+        plans_found: 1,
+        at_bound: None,
+        group_allowance: LEAST_TURN,
+        has_time_limit: false,
+        work_done: 0,
+        work_at_last_gain: 0,
+    };
+
+    fn stalled(fewest_unsettled: usize) -> Situation {
+        Situation { at_bound: Some(Headway { work: HEAD_START, fewest_unsettled, is_stalled: true }), ..CROWD }
+    }
+
+    /// The percentage of the work that each of `choices` gets, if nothing changes.
+    fn shares<const N: usize>(mut policy: Policy, now: Situation, choices: [Choice; N]) -> [u64; N] {
+        let (mut spent, before) = ([0; CHOICES.len()], policy.work_done);
+        for _ in 0..10_000 {
+            let (choice, work) = policy.next(&now).unwrap();
+            policy.record(choice, &now, work, false);
+            spent[choice as usize] += work;
+        }
+        let total = policy.work_done - before;
+        choices.map(|choice| (100 * spent[choice as usize] + total / 2) / total)
+    }
+
+    fn without(choice: Choice) -> Policy {
+        let mut policy = Policy::default();
+        policy.memory_failures[choice as usize] = MEMORY_TRIES;
+        policy
+    }
+
+    #[test]
+    fn work_follows_the_weights() {
+        use Choice::{AtBound, Between, Groups, Planner};
+        let shares = |now| shares(Policy::default(), now, [Planner, AtBound, Between, Groups]);
+        assert_eq!(shares(CROWD), [0, 100, 0, 0]);
+        assert_eq!(shares(Situation { has_plan: false, ..CROWD }), [73, 27, 0, 0]);
+        assert_eq!(shares(stalled(100)), [0, 3, 94, 3]);
+        assert_eq!(shares(stalled(2)), [0, 17, 67, 17]);
+        assert_eq!(shares(Situation { is_bound_next: true, ..stalled(2) }), [0, 50, 0, 50]);
+        assert_eq!(shares(Situation { agents: 5, ..stalled(2) }), [0, 5, 19, 76]);
+        assert_eq!(shares(Situation { role: Role::Helper, ..stalled(2) }), [0, 33, 67, 0]);
+    }
+
+    #[test]
+    fn a_method_out_of_memory_gets_one_more_try() {
+        let mut policy = Policy::default();
+        for _ in 0..2 {
+            assert_eq!(policy.next(&CROWD), Some((Choice::AtBound, LEAST_TURN)));
+            policy.record(Choice::AtBound, &CROWD, 0, true);
+        }
+        assert_eq!(shares(policy, CROWD, [Choice::Planner, Choice::AtBound]), [49, 0]);
+    }
+
+    #[test]
+    fn without_exact_search_or_a_time_limit_a_fruitless_search_ends() {
+        let fruitless = Situation { work_done: 5 * HEAD_START, ..stalled(100) };
+        assert!(without(Choice::Groups).next(&fruitless).is_none());
+        assert!(Policy::default().next(&fruitless).is_some());
+        assert!(without(Choice::Groups).next(&Situation { has_time_limit: true, ..fruitless }).is_some());
+        assert!(without(Choice::Groups).next(&Situation { work_at_last_gain: 2 * HEAD_START, ..fruitless }).is_some());
+    }
+}

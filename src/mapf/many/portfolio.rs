@@ -1,0 +1,126 @@
+//! Runs the methods in the turns that the policy gives them. Each further thread runs the planners
+//! again, with other random choices.
+
+use fastrand::Rng;
+
+use super::attempt::Attempt;
+use super::bottleneck;
+use super::groups::{Groups, search_enclaves};
+use super::horizons::{AtBound, Between};
+use super::incumbent::Incumbent;
+use super::lacam::Planner;
+use super::method::{Desk, Method};
+use super::negotiation::Strips;
+use super::policy::{Choice, MOST_TURN, Policy, Role, Situation};
+use crate::board::simd::Level;
+use crate::limits::{Budget, Cancel, Stop};
+use crate::mapf::instance::Instance;
+use crate::mapf::parallel::in_parallel;
+use crate::model::Options;
+
+/// Runs until the puzzle is settled, which shows as a stop, or until a limit.
+pub(super) fn run(
+    instance: &Instance,
+    incumbent: &Incumbent<'_>,
+    options: &Options,
+    level: Level,
+    budget: &Budget,
+) -> Stop {
+    let (strips, dismissed) = (Strips::new(&instance.graph, budget).ok(), Cancel::new());
+    let work = |thread: usize| {
+        let rng = Rng::with_seed(options.seed.wrapping_add((thread as u64) << 32));
+        let portfolio = Portfolio {
+            desk: Desk { instance, incumbent, strips: strips.as_ref(), level, rng, at_bound: None },
+            role: match thread {
+                0 if options.threads == 1 => Role::Alone,
+                0 => Role::Leader,
+                _ => Role::Helper,
+            },
+            has_time_limit: options.limits.time.is_some(),
+            planner: Planner::default(),
+            between: Between::default(),
+            groups: Groups::new(),
+        };
+        let _even_on_panic = (thread == 0).then(|| Dismissal(&dismissed));
+        portfolio.run(&dismissed, &budget.share())
+    };
+    in_parallel(options.threads, work)[0]
+}
+
+/// Sends the helpers away when dropped.
+struct Dismissal<'a>(&'a Cancel);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+struct Portfolio<'a> {
+    desk: Desk<'a>,
+    role: Role,
+    has_time_limit: bool,
+    planner: Planner<'a>,
+    between: Between<'a>,
+    groups: Groups,
+}
+
+impl<'a> Portfolio<'a> {
+    fn run(mut self, dismissed: &Cancel, budget: &Budget) -> Stop {
+        let (mut outcome, mut policy) = (self.open(budget), Policy::default());
+        policy.work_done = budget.work_spent();
+        loop {
+            if let Err(stop) = budget.check() {
+                return stop;
+            }
+            // Any other stop was for memory, which the helpers then give up.
+            if outcome.is_err() {
+                dismissed.cancel();
+            }
+            let situation = self.situation(budget);
+            let is_needed = self.role != Role::Helper || !dismissed.is_cancelled();
+            let Some((choice, work)) = policy.next(&situation).filter(|_| is_needed) else { return Stop::Memory };
+            let method: &mut dyn Method<'a> = match choice {
+                Choice::Planner => &mut self.planner,
+                Choice::AtBound => &mut AtBound,
+                Choice::Between => &mut self.between,
+                Choice::Groups => &mut self.groups,
+            };
+            let turn = budget.share();
+            outcome = method.take_turn(&mut self.desk, work, &turn);
+            policy.record(choice, &situation, turn.work_spent(), outcome.is_err());
+            self.desk.incumbent.report_progress();
+        }
+    }
+
+    /// A first plan if one comes easily, and then the bounds that are cheap.
+    fn open(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let Desk { instance, incumbent, .. } = self.desk;
+        let easy_steps = 10 * u64::from(incumbent.bound()) + 20;
+        self.planner.take_turn(&mut self.desk, 32 * instance.agents.len() as u64 * easy_steps, budget)?;
+        budget.check()?;
+        if self.role != Role::Helper {
+            bottleneck::raise_bound(instance, incumbent, budget)?;
+            // Left unfinished, these come up again through their conflicts.
+            let work = MOST_TURN + 32 * instance.graph.len() as u64;
+            let _ = budget.for_work(work, |budget| search_enclaves(&self.desk, budget));
+        }
+        Ok(())
+    }
+
+    fn situation(&self, budget: &Budget) -> Situation {
+        let incumbent = self.desk.incumbent;
+        Situation {
+            role: self.role,
+            agents: self.desk.instance.agents.len(),
+            has_plan: incumbent.length().is_some(),
+            is_bound_next: incumbent.longest_wanted() == Some(incumbent.bound()),
+            plans_found: self.planner.plans_found,
+            at_bound: self.desk.at_bound.as_ref().map(Attempt::headway),
+            group_allowance: self.groups.allowance,
+            has_time_limit: self.has_time_limit,
+            work_done: budget.work_done(),
+            work_at_last_gain: incumbent.work_at_last_gain(),
+        }
+    }
+}
