@@ -40,8 +40,8 @@ pub mod search;
 pub use board::{Cell, Grid};
 pub use limits::{Cancel, Limits, Stop};
 pub use model::{
-    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Options, Plan, Proof, Puzzle,
-    PuzzleError, Solution, Stats, Status,
+    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Milestone, Objective, Options,
+    Plan, Proof, Puzzle, PuzzleError, Solution, Stats, Status, SumBound, SumProof,
 };
 pub use search::Progress;
 
@@ -49,7 +49,7 @@ pub use search::Progress;
 ///
 /// # Errors
 ///
-/// Only if the solver's plan fails its own check, which would be a bug in this crate.
+/// If [`check::options`] refuses them; or if the solver's plan fails its own check, which would be a bug in this crate.
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, check::Fault> {
     match puzzle {
         Puzzle::Mapf(puzzle) => mapf::solve(puzzle, options),

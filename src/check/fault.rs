@@ -22,6 +22,10 @@ impl Fault {
         Self { step: Some(step as u32), pieces: pieces.to_vec(), cause: cause.into() }
     }
 
+    pub(super) fn in_start(self) -> Self {
+        Self { cause: format!("{}, in the plan to start from", self.cause), ..self }
+    }
+
     pub(super) fn overall(cause: impl Into<String>) -> Self {
         Self { step: None, pieces: Vec::new(), cause: cause.into() }
     }

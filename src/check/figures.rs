@@ -13,6 +13,10 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     if claim.lower_bound.is_none() != (status == Status::Unsolvable) {
         return fault(format!("the status is {status}, but lower_bound is {}", shown(claim.lower_bound)));
     }
+    let objective = puzzle.objective();
+    if objective.counts_sum() && claim.sum_lower_bound.is_none() != (status == Status::Unsolvable) {
+        return fault(format!("the status is {status}, but sum_lower_bound is {}", shown(claim.sum_lower_bound)));
+    }
     let Some(plan) = &claim.plan else {
         return match (claim.length, claim.sum_of_costs) {
             (None, None) => Ok(()),
@@ -32,13 +36,34 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
         }
     }
     check_bound(plan, claim.lower_bound)?;
-    if (claim.lower_bound == Some(length)) != (status == Status::Optimal) {
-        return fault(format!(
-            "the status is {status}, but length is {length} and lower_bound is {}",
-            shown(claim.lower_bound)
-        ));
+    let mut figures = Vec::new();
+    if objective.counts_length() {
+        figures.push(("length", Some(length.into()), "lower_bound", claim.lower_bound.map(u64::from)));
+    }
+    if objective.counts_sum() {
+        if let Some(horizon) = claim.sum_horizon.filter(|&horizon| horizon < length) {
+            return fault(format!("sum_horizon is {horizon}, but the plan's length is {length}"));
+        }
+        check_sum_bound(plan, claim.sum_lower_bound.unwrap_or(0))?;
+        figures.push(("sum_of_costs", claim.sum_of_costs, "sum_lower_bound", claim.sum_lower_bound));
+    }
+    if figures.iter().all(|(_, figure, _, bound)| figure == bound) != (status == Status::Optimal) {
+        let words = figures
+            .iter()
+            .map(|(key, figure, other, bound)| format!("{key} is {} and {other} is {}", shown(*figure), shown(*bound)));
+        return fault(format!("the status is {status}, but {}", Vec::from_iter(words).join(", ")));
     }
     Ok(())
+}
+
+/// A legal plan within the bound's horizon refutes any bound above its sum.
+pub(super) fn check_sum_bound(plan: &Plan, bound: u64) -> Result<(), Fault> {
+    match plan.sum_of_costs() {
+        sum if sum < bound => {
+            Err(Fault::overall(format!("sum_lower_bound is {bound}, but the plan's sum is only {sum}")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The length is the first time at which all are on their goals.

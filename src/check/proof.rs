@@ -1,46 +1,34 @@
 //! Whether a certificate shows the bounds that are claimed.
 
 use super::counting::{self, Bound};
-use super::search;
-use crate::limits::{Budget, Limits, Stop};
+use super::unproved::{Unproved, require};
+use super::{search, sum};
+use crate::limits::{Budget, Limits};
 use crate::model::{Certificate, Claim, Proof, Puzzle};
 
-/// Why a bound is not shown.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Unproved {
-    /// The proof is no argument for this puzzle, or one for less than is claimed. The text says which.
-    #[error("the proof shows less than is claimed: {0}")]
-    TooWeak(String),
-    /// A limit ended the check, so the proof may yet be right.
-    #[error("the check was stopped by the {0}")]
-    Stopped(Stop),
-}
-
-impl From<Stop> for Unproved {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
-/// Checks that `certificate` shows the lower bound of `claim`, or that there is no plan if it has none.
+/// Checks that `certificate` shows the lower bounds of `claim`, or that there is no plan if it has none.
 ///
 /// The plan and the status are for [`claim`](super::claim): the two together prove an answer. A proof
 /// that rests on a search is checked by repeating it, under the time and memory of `limits`.
 pub fn certificate(puzzle: &Puzzle, claim: &Claim, certificate: &Certificate, limits: &Limits) -> Result<(), Unproved> {
-    let shown = bound_shown(puzzle, &certificate.lower_bound, claim.lower_bound, &Budget::new(limits))?;
-    match (shown, claim.lower_bound) {
-        (Some(shown), None) => Err(Unproved::TooWeak(format!("a bound of {shown}, and not that there is no plan"))),
-        (Some(shown), Some(claimed)) if shown < claimed => {
-            Err(Unproved::TooWeak(format!("a bound of {shown}, and not {claimed}")))
-        }
-        _ => Ok(()),
+    let budget = Budget::new(limits);
+    if let Some(shown) = bound_shown(puzzle, &certificate.lower_bound, claim.lower_bound, &budget)? {
+        let claimed = claim.lower_bound.map_or("that there is no plan".into(), |claimed| claimed.to_string());
+        require(
+            claim.lower_bound.is_some_and(|claimed| claimed <= shown),
+            &format!("a bound of {shown}, and not {claimed}"),
+        )?;
     }
+    let Some(claimed) = claim.sum_lower_bound.filter(|&claimed| claimed > 0) else { return Ok(()) };
+    let (Puzzle::Mapf(_), Some(proof)) = (puzzle, &certificate.sum_lower_bound) else {
+        return require(false, "it has no argument for the sum");
+    };
+    let shown = sum::bound_shown(puzzle, &proof.0, claim.sum_horizon, claimed, &budget)?;
+    require(claimed <= shown, &format!("a bound of {shown} on the sum, and not {claimed}"))
 }
 
 fn bound_shown(puzzle: &Puzzle, proof: &Proof, claimed: Bound, budget: &Budget) -> Result<Bound, Unproved> {
     let (all, moves_at_once) = (Vec::from_iter(0..puzzle.starts().len()), matches!(puzzle, Puzzle::Mapf(_)));
-    let require = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(Unproved::TooWeak(fault.into())) };
     let require_pieces = |pieces: &[usize]| {
         require(pieces.iter().all(|&piece| piece < all.len()), "it names a piece that the puzzle lacks")?;
         require(pieces.is_sorted_by(|first, second| first < second), "its pieces are not in rising order")?;

@@ -13,6 +13,7 @@ mod lookalike;
 pub mod movingai;
 mod passage;
 pub mod paths;
+mod plan;
 pub mod record;
 pub mod solitaire;
 mod wording;
@@ -20,3 +21,4 @@ mod words;
 pub mod yaml;
 
 pub use error::{InputError, ReadError};
+pub use plan::read_plan;

@@ -27,6 +27,7 @@ struct Account {
     memory_peak: AtomicUsize,
     states: AtomicU64,
     work_done: AtomicU64,
+    cpu_nanoseconds: AtomicU64,
 }
 
 impl Budget {
@@ -39,6 +40,7 @@ impl Budget {
             memory_peak: AtomicUsize::new(0),
             states: AtomicU64::new(0),
             work_done: AtomicU64::new(0),
+            cpu_nanoseconds: AtomicU64::new(0),
         };
         let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
         Self {
@@ -97,6 +99,24 @@ impl Budget {
     /// Whether the caller's own time is up, or it has cancelled: nothing more will be searched.
     pub fn is_over(&self) -> bool {
         self.account.cancel.as_ref().is_some_and(Cancel::is_cancelled) || self.is_late()
+    }
+
+    /// The time until this budget ends, if it does.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Runs `job`, and adds the processor time that this thread spends on it to the account.
+    pub fn timing<T>(&self, job: impl FnOnce() -> T) -> T {
+        let (began, result) = (cpu_time::ThreadTime::try_now(), job());
+        let spent = began.and_then(|began| began.try_elapsed()).unwrap_or_default();
+        self.account.cpu_nanoseconds.fetch_add(spent.as_nanos() as u64, Relaxed);
+        result
+    }
+
+    /// The processor time of all the jobs that were timed.
+    pub fn cpu_time(&self) -> Duration {
+        Duration::from_nanos(self.account.cpu_nanoseconds.load(Relaxed))
     }
 
     /// A counter of one thread's work.

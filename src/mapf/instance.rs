@@ -1,6 +1,7 @@
 //! A puzzle on the graph of its free cells, with the way to each goal.
 
 use super::parallel::in_parallel;
+use super::rules::Move;
 use crate::board::{Graph, Node, Slope, Tiles};
 use crate::limits::{Budget, Lease, Stop};
 use crate::model::{MapfPuzzle, Plan};
@@ -14,6 +15,11 @@ pub(super) type Route = Vec<Node>;
 #[inline(always)]
 pub(super) fn node_at(route: &[Node], time: usize) -> Node {
     route[time.min(route.len() - 1)]
+}
+
+/// The step that ends at `time`, which is at least 1.
+pub(super) fn move_at(route: &[Node], time: usize) -> Move {
+    Move { from: node_at(route, time - 1), to: node_at(route, time) }
 }
 
 pub(super) fn drop_final_waits(route: &mut Route) {
@@ -37,6 +43,10 @@ pub(super) fn end_at_first_arrival(routes: &mut [Route]) {
 
 pub(super) fn makespan(routes: &[Route]) -> u32 {
     routes.iter().map(|route| route.len() as u32 - 1).max().unwrap_or(0)
+}
+
+pub(super) fn sum_of_costs(routes: &[Route]) -> u64 {
+    routes.iter().map(|route| route.len() as u64 - 1).sum()
 }
 
 pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
@@ -100,7 +110,7 @@ impl Instance {
             Ok((agents, lease))
         };
         let (parts, mut leases): (Vec<_>, Vec<_>) =
-            in_parallel(threads, prepare_part).into_iter().collect::<Result<_, Stop>>()?;
+            in_parallel(threads, budget, prepare_part).into_iter().collect::<Result<_, Stop>>()?;
         leases.push(tiles_lease);
         Ok(Self { graph, agents: parts.into_iter().flatten().collect(), _leases: leases })
     }

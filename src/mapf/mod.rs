@@ -1,4 +1,4 @@
-//! Solves puzzles in which pieces move at once, for the fewest steps (the makespan).
+//! Solves puzzles in which pieces move at once, for the fewest steps (the makespan) or the least sum of costs.
 
 mod instance;
 mod joint;
@@ -19,17 +19,18 @@ use crate::check::{self, Fault};
 use crate::limits::Budget;
 use crate::model::{Algorithm, Effort, MapfPuzzle, Options, Solution};
 
-/// Finds a shortest plan, or as much as the limits in `options` allow.
+/// Finds the best plan by the puzzle's [objective](crate::Objective), or as much as the limits in `options` allow.
 ///
 /// # Errors
 ///
-/// Only if the solver's plan fails its own check, which would be a bug in this crate.
+/// If [`check::options`] refuses them; or if the solver's plan fails its own check, which would be a bug in this crate.
 pub fn solve(puzzle: &MapfPuzzle, options: &Options) -> Result<Solution, Fault> {
     solve_with(puzzle, options, Level::new())
 }
 
 fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
+    check::mapf_options(puzzle, options)?;
     let budget = Budget::new(&options.limits);
     let exact = match options.algorithm {
         Algorithm::Auto => small::solve(puzzle, options.limits.max_moves, &budget, level),
@@ -45,5 +46,5 @@ fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<So
         None => many::solve(puzzle, options, &budget, level),
     };
     check::mapf_finding(puzzle, &finding)?;
-    Ok(Solution::new(finding, options, &budget, began.elapsed()))
+    Ok(Solution::new(finding, puzzle.objective(), options, &budget, began.elapsed()))
 }

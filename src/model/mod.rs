@@ -1,15 +1,18 @@
 //! Plain data: puzzles, which are valid by construction, and plans, options and solutions.
 
+mod objective;
 mod options;
 mod plan;
 mod proof;
 mod puzzle;
 mod solution;
 
+pub use objective::Objective;
 pub use options::{Algorithm, Effort, Options};
 pub use plan::Plan;
 pub(crate) use plan::Rows;
-pub use proof::{Certificate, Proof};
+pub use proof::{Certificate, Proof, SumProof};
+pub(crate) use proof::{SumArgument, Toll};
 pub use puzzle::{Directions, End, JumpPuzzle, MapfPuzzle, Puzzle, PuzzleError};
-pub(crate) use solution::Finding;
-pub use solution::{Claim, Solution, Stats, Status};
+pub use solution::{Claim, Milestone, Solution, Stats, Status, SumBound};
+pub(crate) use solution::{Finding, Timeline};

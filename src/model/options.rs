@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Plan;
 use crate::limits::{Budget, Limits};
 use crate::search::{Progress, Search, Space};
 
@@ -62,6 +63,9 @@ pub struct Options {
     pub(crate) limits: Limits,
     pub(crate) threads: usize,
     pub(crate) seed: u64,
+    /// As a fraction.
+    pub(crate) gap: f64,
+    pub(crate) start: Option<Arc<Plan>>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -74,6 +78,8 @@ impl Options {
             limits: Limits::new(),
             threads: 1,
             seed: 0,
+            gap: 0.0,
+            start: None,
             on_progress: None,
         }
     }
@@ -101,6 +107,20 @@ impl Options {
     /// Seeds random choices. On one thread, with no limit reached, a seed always gives one plan.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Lets a solver that improves its plan over time stop once that is proved to cost at most `percent`
+    /// more than the optimum. It may thus be only [`Feasible`](crate::Status::Feasible).
+    pub fn gap(self, percent: f64) -> Self {
+        Self { gap: percent.max(0.0) / 100.0, ..self }
+    }
+
+    /// Begins from `plan`, which must be legal. The result is never worse, if `plan` keeps to the move bound.
+    pub fn start_from(self, mut plan: Plan) -> Self {
+        if plan.hops.is_none() {
+            plan.end_at_first_arrival();
+        }
+        Self { start: Some(Arc::new(plan)), ..self }
     }
 
     /// Calls `report`, on any of the solver's threads, as a long search's bounds move.
@@ -140,6 +160,7 @@ impl fmt::Debug for Options {
             .field("limits", &self.limits)
             .field("threads", &self.threads)
             .field("seed", &self.seed)
+            .field("gap", &self.gap)
             .finish_non_exhaustive()
     }
 }

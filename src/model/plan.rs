@@ -67,6 +67,15 @@ impl Plan {
         arrivals.into_iter().map(|arrival: u32| u64::from(arrival)).sum()
     }
 
+    /// Drops the steps after the first position that is like the last.
+    pub(crate) fn end_at_first_arrival(&mut self) {
+        let last = self.positions().next_back();
+        let first = self.positions().position(|position| Some(position) == last);
+        while Some(self.positions.len()) > first.map(|first| first + 1) && first.is_some() {
+            self.positions.pop();
+        }
+    }
+
     /// Drops the steps after the last one in which anything moves.
     pub fn trim_final_waits(&mut self) {
         let rows = &mut self.positions;

@@ -24,16 +24,58 @@ pub enum Proof {
     },
 }
 
+/// The argument behind a lower bound on the sum of costs. It displays as a few words, and a
+/// [record](crate::format::record::Writer) holds all of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SumProof(pub(crate) SumArgument);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum SumArgument {
+    /// The agents' cheapest tolled routes, less all the tolls, where each step costs `step`. With no
+    /// tolls, that is the sum of the distances.
+    Tolls { step: u32, tolls: Vec<Toll> },
+    /// Each core lists agents, in rising order, with times by which they cannot all have arrived.
+    Cores(Vec<Vec<(usize, u32)>>),
+    /// An exact search over all the agents ruled out every cheaper plan.
+    Search,
+}
+
+impl SumArgument {
+    pub const DISTANCES: Self = Self::Tolls { step: 1, tolls: Vec::new() };
+}
+
+/// A price on being on a cell, which is then given twice, or on passing between two, in the step that ends at `time`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Toll {
+    pub time: u32,
+    pub cells: [Cell; 2],
+    pub price: u32,
+}
+
+impl std::fmt::Display for SumProof {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.0 {
+            SumArgument::Tolls { tolls, .. } if tolls.is_empty() => write!(formatter, "the distances"),
+            SumArgument::Cores(cores) if cores.is_empty() => write!(formatter, "the distances"),
+            SumArgument::Tolls { tolls, .. } => write!(formatter, "{} tolls", tolls.len()),
+            SumArgument::Cores(cores) => write!(formatter, "{} cores", cores.len()),
+            SumArgument::Search => write!(formatter, "exact search"),
+        }
+    }
+}
+
 /// The proofs of all the bounds of one answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Certificate {
     /// For the lower bound on the length, or for there being no plan.
     pub lower_bound: Proof,
+    /// For the lower bound on the sum of costs, if there is one.
+    pub sum_lower_bound: Option<SumProof>,
 }
 
 impl From<Proof> for Certificate {
     fn from(lower_bound: Proof) -> Self {
-        Self { lower_bound }
+        Self { lower_bound, sum_lower_bound: None }
     }
 }

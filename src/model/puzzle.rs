@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Objective;
 use crate::board::{Cell, Grid};
 
 /// A puzzle of either family.
@@ -28,6 +29,11 @@ impl Puzzle {
     /// The goals, one for each piece.
     pub fn goals(&self) -> &[Cell] {
         &self.setup().goals
+    }
+
+    /// What is minimised. For steps and jumps, that is always the length.
+    pub fn objective(&self) -> Objective {
+        if let Self::Mapf(puzzle) = self { puzzle.objective } else { Objective::Makespan }
     }
 
     fn setup(&self) -> &Setup {
@@ -58,6 +64,7 @@ impl From<JumpPuzzle> for Puzzle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MapfPuzzle {
     setup: Setup,
+    objective: Objective,
 }
 
 impl MapfPuzzle {
@@ -69,7 +76,18 @@ impl MapfPuzzle {
     /// A puzzle in which piece `i` goes from `starts[i]` to `goals[i]`.
     pub fn new(grid: Grid, starts: Vec<Cell>, goals: Vec<Cell>) -> Result<Self, PuzzleError> {
         within_limit("pieces", starts.len(), Self::MAX_PIECES)?;
-        Ok(Self { setup: Setup::new(grid, starts, goals, Self::MAX_SIDE)? })
+        Ok(Self { setup: Setup::new(grid, starts, goals, Self::MAX_SIDE)?, objective: Objective::Makespan })
+    }
+
+    /// The same puzzle with another objective.
+    #[must_use]
+    pub fn with_objective(self, objective: Objective) -> Self {
+        Self { objective, ..self }
+    }
+
+    /// What is minimised.
+    pub fn objective(&self) -> Objective {
+        self.objective
     }
 
     /// The board.

@@ -3,16 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Algorithm, Certificate, Options, Plan, Proof};
+use super::{Algorithm, Certificate, Objective, Options, Plan, Proof, SumArgument, SumProof};
 use crate::limits::{Budget, Stop};
 use crate::search::Outcome;
 
 /// What is known about a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Status {
-    /// The plan is proved shortest.
+    /// The plan is proved best, by the puzzle's [`Objective`].
     Optimal,
-    /// There is a plan, and a shorter one may exist.
+    /// There is a plan, and a better one may exist.
     Feasible,
     /// The solver stopped before it found a plan.
     Unknown,
@@ -64,6 +64,34 @@ pub struct Stats {
     pub first_plan_time: Option<Duration>,
     /// When the answer was proved, from the same solvers.
     pub proved_time: Option<Duration>,
+    /// The processor time of all threads, from the same solvers.
+    pub cpu_time: Option<Duration>,
+    /// Up to 200 of the moments at which the plan or the bound improved, from the same solvers.
+    pub history: Vec<Milestone>,
+}
+
+/// The best plan and the bound at one moment. They are sums of costs where the objective has those, and else lengths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// Since the solver began.
+    pub time: Duration,
+    /// Of the best plan.
+    pub cost: u64,
+    /// The lower bound.
+    pub bound: u64,
+}
+
+/// A lower bound on the sum of costs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SumBound {
+    /// No plan has a smaller sum.
+    pub value: u64,
+    /// If there is one, the bound holds only for plans of at most this many steps.
+    pub horizon: Option<u32>,
+    /// The argument for it.
+    pub proof: SumProof,
 }
 
 /// A solver's answer. Its plan has passed the [checker](crate::check).
@@ -79,6 +107,8 @@ pub struct Solution {
     pub lower_bound: Option<u32>,
     /// The argument for the lower bound, or for there being no plan.
     pub proof: Proof,
+    /// Where the objective has the sum of costs, unless the status is unsolvable.
+    pub sum_bound: Option<SumBound>,
     /// The limit that left the puzzle undecided, if one did.
     pub stopped: Option<Stop>,
     /// What the solver spent.
@@ -93,22 +123,49 @@ impl Solution {
 
     /// The proofs of its bounds, for [`check::certificate`](crate::check::certificate).
     pub fn certificate(&self) -> Certificate {
-        self.proof.clone().into()
+        Certificate {
+            lower_bound: self.proof.clone(),
+            sum_lower_bound: self.sum_bound.as_ref().map(|it| it.proof.clone()),
+        }
     }
 
-    /// The one place where a status is decided.
-    pub(crate) fn new(finding: Finding, options: &Options, budget: &Budget, time: Duration) -> Self {
+    /// The better plan and the better bounds of two answers to one puzzle under one move bound, of which this is the later.
+    pub fn or_earlier(mut self, earlier: Self, objective: Objective) -> Self {
+        self.stats.time += earlier.stats.time;
+        if self.stopped.is_none() {
+            return self;
+        }
+        self.plan = better_plan(self.plan, earlier.plan, objective);
+        if earlier.lower_bound > self.lower_bound {
+            (self.lower_bound, self.proof) = (earlier.lower_bound, earlier.proof);
+        }
+        // A bound for plans up to some length holds for the shorter ones too.
+        let horizons = self.sum_bound.iter().chain(&earlier.sum_bound).filter_map(|bound| bound.horizon);
+        let horizon = objective.sum_horizon(self.length(), horizons.min());
+        let best = self.sum_bound.into_iter().chain(earlier.sum_bound).max_by_key(|bound| bound.value);
+        self.sum_bound = best.map(|bound| SumBound { horizon, ..bound });
+        self.decide(objective, None)
+    }
+
+    pub(crate) fn new(
+        finding: Finding,
+        objective: Objective,
+        options: &Options,
+        budget: &Budget,
+        time: Duration,
+    ) -> Self {
+        let Finding { plan, lower_bound, proof, sum_bound, stopped, timeline } = finding;
         let max_moves = options.limits.max_moves;
-        let plan = finding.plan.filter(|plan| max_moves.is_none_or(|max_moves| plan.length() <= max_moves));
+        let plans = [plan, options.start.as_deref().cloned()];
+        let [found, given] = plans.map(|plan| plan.filter(|plan| max_moves.is_none_or(|most| plan.length() <= most)));
+        let plan = better_plan(found, given, objective);
         // With a move bound, "unsolvable" is reported as "none within it", whichever was proved.
-        let lower_bound = finding.lower_bound.or(max_moves.and_then(|max_moves| max_moves.checked_add(1)));
-        let status = match (&plan, lower_bound) {
-            (_, None) => Status::Unsolvable,
-            (Some(plan), Some(bound)) if plan.length() == bound => Status::Optimal,
-            (Some(_), _) => Status::Feasible,
-            (None, Some(bound)) if max_moves.is_some_and(|max_moves| bound > max_moves) => Status::OverMaxMoves,
-            (None, _) => Status::Unknown,
-        };
+        let lower_bound = lower_bound.or(max_moves.and_then(|max_moves| max_moves.checked_add(1)));
+        let sum_bound = lower_bound.filter(|_| objective.counts_sum()).map(|_| {
+            let (value, argument) = sum_bound.unwrap_or((0, SumArgument::DISTANCES));
+            let horizon = objective.sum_horizon(plan.as_ref().map(Plan::length), max_moves);
+            SumBound { value, horizon, proof: SumProof(argument) }
+        });
         let stats = Stats {
             algorithm: options.algorithm,
             seed: options.seed,
@@ -116,11 +173,41 @@ impl Solution {
             states: budget.states(),
             memory: budget.memory_peak(),
             time,
-            first_plan_time: finding.first_plan_time,
-            proved_time: finding.proved_time,
+            first_plan_time: timeline.first_plan,
+            proved_time: timeline.proved,
+            cpu_time: timeline.cpu,
+            history: timeline.history,
         };
-        let stopped = finding.stopped.filter(|_| matches!(status, Status::Feasible | Status::Unknown));
-        Self { status, plan, lower_bound, proof: finding.proof, stopped, stats }
+        Self { status: Status::Unknown, plan, lower_bound, proof, sum_bound, stopped, stats }
+            .decide(objective, max_moves)
+    }
+
+    /// The one place where a status is decided.
+    fn decide(mut self, objective: Objective, max_moves: Option<u32>) -> Self {
+        let sum_bound = self.sum_bound.as_ref().map_or(0, |bound| bound.value);
+        self.status = match (&self.plan, self.lower_bound) {
+            (_, None) => Status::Unsolvable,
+            (Some(plan), Some(bound)) if cost_of(plan, objective) == objective.cost(bound, sum_bound) => {
+                Status::Optimal
+            }
+            (Some(_), _) => Status::Feasible,
+            (None, Some(bound)) if max_moves.is_some_and(|max_moves| bound > max_moves) => Status::OverMaxMoves,
+            (None, _) => Status::Unknown,
+        };
+        self.stopped = self.stopped.filter(|_| matches!(self.status, Status::Feasible | Status::Unknown));
+        self
+    }
+}
+
+fn cost_of(plan: &Plan, objective: Objective) -> (u32, u64) {
+    objective.cost(plan.length(), if objective.counts_sum() { plan.sum_of_costs() } else { 0 })
+}
+
+/// Of two that are as good, the first.
+fn better_plan(first: Option<Plan>, second: Option<Plan>, objective: Objective) -> Option<Plan> {
+    match (first, second) {
+        (Some(first), Some(second)) => Some(std::cmp::min_by_key(first, second, |plan| cost_of(plan, objective))),
+        (first, second) => first.or(second),
     }
 }
 
@@ -131,15 +218,24 @@ pub(crate) struct Finding {
     /// `None` if no plan exists.
     pub lower_bound: Option<u32>,
     pub proof: Proof,
+    pub sum_bound: Option<(u64, SumArgument)>,
     pub stopped: Option<Stop>,
-    pub first_plan_time: Option<Duration>,
-    pub proved_time: Option<Duration>,
+    pub timeline: Timeline,
+}
+
+/// From solvers that improve a plan over time. See [`Stats`].
+#[derive(Debug, Default)]
+pub(crate) struct Timeline {
+    pub first_plan: Option<Duration>,
+    pub proved: Option<Duration>,
+    pub cpu: Option<Duration>,
+    pub history: Vec<Milestone>,
 }
 
 impl Finding {
     /// A bound and no plan.
     pub fn bound(lower_bound: Option<u32>, proof: Proof) -> Self {
-        Self { plan: None, lower_bound, proof, stopped: None, first_plan_time: None, proved_time: None }
+        Self { plan: None, lower_bound, proof, sum_bound: None, stopped: None, timeline: Timeline::default() }
     }
 
     pub fn shortest(plan: Plan, proof: Proof) -> Self {
@@ -175,11 +271,40 @@ pub struct Claim {
     pub lower_bound: Option<u32>,
     /// The plan's sum of costs.
     pub sum_of_costs: Option<u64>,
+    /// The lower bound on the sum of costs.
+    pub sum_lower_bound: Option<u64>,
+    /// The most steps of the plans that that bound holds for.
+    pub sum_horizon: Option<u32>,
 }
 
 impl From<Solution> for Claim {
     fn from(solution: Solution) -> Self {
-        let (length, Solution { status, plan, lower_bound, .. }) = (solution.length(), solution);
-        Self { status, length, lower_bound, sum_of_costs: plan.as_ref().map(Plan::sum_of_costs), plan }
+        let (length, Solution { status, plan, lower_bound, sum_bound, .. }) = (solution.length(), solution);
+        let (sum_lower_bound, sum_horizon) =
+            (sum_bound.as_ref().map(|it| it.value), sum_bound.and_then(|it| it.horizon));
+        let sum_of_costs = plan.as_ref().map(Plan::sum_of_costs);
+        Self { status, length, lower_bound, sum_of_costs, sum_lower_bound, sum_horizon, plan }
     }
+}
+
+#[test]
+fn a_retry_loses_neither_the_plan_nor_the_bound() {
+    let stopped = |length: Option<usize>, bound| {
+        let plan = length.map(|length| Plan::new(vec![[crate::Cell::default()]; length + 1]));
+        let finding = Finding { plan, ..Finding::stopped(Stop::Time, bound) };
+        Solution::new(
+            finding,
+            Objective::Makespan,
+            &Options::new(),
+            &Budget::new(&crate::Limits::new()),
+            Duration::ZERO,
+        )
+    };
+    let best = |first, retry: Solution| {
+        Some(retry.or_earlier(first, Objective::Makespan)).map(|it| (it.status, it.length(), it.lower_bound))
+    };
+    assert_eq!(best(stopped(Some(9), 4), stopped(None, 4)), Some((Status::Feasible, Some(9), Some(4))));
+    assert_eq!(best(stopped(Some(9), 4), stopped(Some(12), 5)), Some((Status::Feasible, Some(9), Some(5))));
+    assert_eq!(best(stopped(None, 6), stopped(Some(8), 5)), Some((Status::Feasible, Some(8), Some(6))));
+    assert_eq!(best(stopped(Some(7), 5), stopped(None, 7)), Some((Status::Optimal, Some(7), Some(7))));
 }

@@ -3,7 +3,7 @@
 use crate::board::Cell;
 use crate::check::{self, Fault};
 use crate::format::record::Record;
-use crate::model::{Claim, Directions, Plan, Puzzle, Status};
+use crate::model::{Claim, Directions, Objective, Plan, Puzzle, Status};
 
 /// White labels can be read on each, and each stands out from both a light and a dark floor.
 const COLOURS: [&str; 10] =
@@ -83,11 +83,25 @@ impl<'a> Scene<'a> {
 
     /// The status and the bounds, in words.
     pub fn verdict(&self) -> String {
-        let Claim { status, length, lower_bound, .. } = self.record.claim;
+        let Claim { status, length, lower_bound, sum_of_costs, sum_lower_bound, .. } = self.record.claim;
+        let (objective, sum, sum_bound) =
+            (self.record.puzzle.objective(), sum_of_costs.unwrap_or(0), sum_lower_bound.unwrap_or(0));
         let unit = if self.directions().is_some() { "move" } else { "step" };
         let (length, bound) = (counted(length.unwrap_or(0), unit), lower_bound.unwrap_or(0));
         match status {
             _ if self.fault.is_some() => "This record is faulty".into(),
+            Status::Optimal if objective == Objective::SumOfCosts => {
+                format!("Optimal: a sum of costs of {sum}, and no plan has less")
+            }
+            Status::Optimal if objective.counts_sum() => {
+                format!("Optimal: {length}, and among the shortest plans the least sum, {sum}")
+            }
+            Status::Feasible if objective == Objective::SumOfCosts => {
+                format!("Feasible: a sum of costs of {sum}; the least is at least {sum_bound}")
+            }
+            Status::Feasible if lower_bound == self.record.claim.length => {
+                format!("Feasible: {length}, the fewest, and a sum of {sum}; the least is at least {sum_bound}")
+            }
             Status::Optimal => format!("Optimal: {length}, and no plan is shorter"),
             Status::Feasible => format!("Feasible: {length}; the shortest plan has at least {bound}"),
             Status::Unknown => {

@@ -174,6 +174,6 @@ impl<S: Space> Run<'_, S> {
 
     fn raise_bound(&mut self, lower_bound: u32) {
         self.lower_bound = self.lower_bound.max(lower_bound);
-        (self.report)(Progress { lower_bound: self.lower_bound, best: None, states: self.budget.states() });
+        (self.report)(Progress { lower_bound: self.lower_bound, states: self.budget.states(), ..Progress::default() });
     }
 }

@@ -38,9 +38,11 @@
 //! | `Sync`, with [`Search::threads`] | Layers are expanded on several cores |
 
 mod builder;
+pub(crate) mod hitting_set;
 mod layers;
 mod outcome;
 mod retrace;
+pub(crate) mod sat;
 mod space;
 mod step;
 mod store;

@@ -70,6 +70,10 @@ pub struct Progress {
     pub lower_bound: u32,
     /// The length of the best plan so far, from solvers that improve a plan over time.
     pub best: Option<u32>,
+    /// No plan has a smaller sum of costs, where that is asked for.
+    pub sum_lower_bound: Option<u64>,
+    /// The best plan's sum of costs, likewise.
+    pub best_sum: Option<u64>,
     /// States visited.
     pub states: u64,
 }

@@ -90,7 +90,11 @@ fn messages_use_no_words_of_rust() {
         ("solve", request(r#""starts":[[0]]"#), "expected a cell, which is [x, y], but found a list of 1"),
         ("solve", request(r#""starts":[[0,0,0]]"#), "this list has too many items"),
         ("solve", request(r#""starts":{}"#), "expected a list, but found keys with values"),
-        ("solve", request(r#""starts":[],"wrap":1"#), "the keys here are `rules`, `board`, `starts`, `goals`"),
+        (
+            "solve",
+            request(r#""starts":[],"wrap":1"#),
+            "the keys here are `rules`, `objective`, `board`, `starts`, `goals`",
+        ),
         ("ghosts --threads 0", String::new(), "expected a whole number of 1 or more"),
         ("ghosts --max-moves x", String::new(), "expected a whole number of 0 or more"),
         ("generate ghosts --width 99999", String::new(), "this number is too large"),

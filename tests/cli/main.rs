@@ -13,6 +13,7 @@ mod jump;
 mod limits;
 mod manual;
 mod mapf;
+mod objectives;
 #[cfg(unix)]
 mod process;
 mod proofs;

@@ -5,3 +5,4 @@ mod engine;
 mod proofs;
 mod puzzles;
 mod released;
+mod sums;

@@ -121,7 +121,8 @@ fn a_search_that_cannot_end_is_stopped_by_either_limit() {
 
 #[test]
 fn the_checker_borrows_nothing_from_the_solvers() {
-    let files = Vec::from_iter(std::fs::read_dir("src/check").unwrap().map(|file| file.unwrap().path()));
+    let entries = ["src/check", "src/check/sum"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let files = Vec::from_iter(entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("sum")));
     assert!(files.len() > 5);
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();

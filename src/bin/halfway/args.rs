@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
-use halfway::Algorithm;
 use halfway::format::export::Kind;
+use halfway::{Algorithm, Objective};
 
-use crate::values::{choice, parse_count, parse_seconds, parse_size, parse_whole};
+use crate::values::{choice, objective_flag, parse_count, parse_percent, parse_seconds, parse_size, parse_whole};
 
 pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault, or a bound that is not shown. 2: bad input or usage. \
     3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. \
@@ -38,9 +38,10 @@ pub enum Command {
     #[command(after_help = "Example:\n  halfway solitaire examples/solitaire.txt --plan")]
     Solitaire(BatchArgs),
 
-    /// Least makespan for the agents of a MovingAI scenario, with a proved lower bound
+    /// Least makespan or sum of costs for the agents of a MovingAI scenario, with a proved lower bound
     ///
-    /// Prints one line: status, makespan, lower_bound, sum_of_costs, agents and seconds. At a limit
+    /// Prints one line: status, makespan, lower_bound, sum_of_costs, agents and seconds, and then
+    /// sum_lower_bound if the objective has the sum. At a limit
     /// or on Ctrl-C it gives the best plan so far.
     #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --agents 20 --time-limit 5 --paths plan.txt")]
     Mapf(MapfArgs),
@@ -197,6 +198,14 @@ pub struct SolveArgs {
     /// Answer a bad request with {"case":N,"error":"..."} and go on; the exit code is then 2
     #[arg(long)]
     pub keep_going: bool,
+
+    /// Stop once a plan for many agents is proved within this much of the optimum
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    pub gap: Option<f64>,
+
+    /// Begin from each request's own `plan`, if it has one; the result is never worse
+    #[arg(long)]
+    pub resume: bool,
 }
 
 #[derive(Args)]
@@ -221,6 +230,18 @@ pub struct MapfArgs {
     /// Take the first N agents [default: all]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub agents: Option<NonZeroUsize>,
+
+    /// What to minimise: when the last agent arrives, the sum of all their arrival times, or one and then the other
+    #[arg(long, default_value = "makespan", value_parser = choice(Objective::ALL, objective_flag))]
+    pub objective: Objective,
+
+    /// Stop once the plan is proved within this much of the optimum
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    pub gap: Option<f64>,
+
+    /// Begin from this plan, a paths file or a record; the result is never worse
+    #[arg(long, value_name = "FILE")]
+    pub start_from: Option<PathBuf>,
 
     /// Also write the plan to FILE, as mapf-visualizer reads it; `-` for standard output, which then holds no more
     #[arg(long, value_name = "FILE")]

@@ -36,5 +36,7 @@ pub fn bytes(case: &Case) -> usize {
     let grid = case.puzzle.grid();
     let board = usize::from(grid.width()).div_ceil(64) * 8 * usize::from(grid.height());
     let text = case.id.iter().chain(&case.overrides.unknown).map(|text| text.len() + size_of::<String>());
-    board + 3 * size_of::<Cell>() * case.puzzle.starts().len() + text.sum::<usize>()
+    // The plan to start from is copied once.
+    let plan = case.overrides.start_from.as_ref().map_or(0, |plan| 2 * plan.positions().len());
+    board + (3 + plan) * size_of::<Cell>() * case.puzzle.starts().len() + text.sum::<usize>()
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use halfway::Plan;
 use halfway::format::paths;
 
 use crate::args::MapfArgs;
@@ -28,13 +29,15 @@ pub fn run(args: &MapfArgs, process: &'static Process) -> Result<(), Failure> {
         args.paths.as_deref().filter(|_| !prints_paths).map(|path| OutputFile::create(path, process)).transpose()?;
     let reporter = Reporter {
         time_limit: args.solving.time_limit.or(Some(DEFAULT_TIME_LIMIT)),
+        gap: args.gap,
         answer: Answer::Summary,
         source: [("scenario", &*input.name)].into_iter().chain(map.as_deref().map(|map| ("map", map))).collect(),
         names: &names,
         answers_on_stderr: prints_paths,
         ..Reporter::new(process, &args.solving, &input.name)
     };
-    let case = Case::new(puzzle);
+    let mut case = Case::new(puzzle.with_objective(args.objective));
+    case.overrides.start_from = args.start_from.as_deref().map(|path| read_plan(path, args, process)).transpose()?;
     let solution = Solver::new(&reporter).solve(1, &case, 1)?;
     let saved = match (paths_file, &solution.plan) {
         (Some(file), Some(plan)) => file.write(|output| paths::write(output, plan)).and_then(|()| file.put_in_place()),
@@ -48,4 +51,9 @@ pub fn run(args: &MapfArgs, process: &'static Process) -> Result<(), Failure> {
         (None, _) => Ok(()),
     };
     saved.and(reporter.report(1, &case, &solution))
+}
+
+fn read_plan(path: &Path, args: &MapfArgs, process: &'static Process) -> Result<Plan, Failure> {
+    let max_bytes = crate::memory::for_input(args.solving.memory_limit, 2);
+    Input::new(Some(path)).read(process, max_bytes, |source| halfway::format::read_plan(source))
 }

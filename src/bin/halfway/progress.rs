@@ -50,5 +50,24 @@ impl ProgressLine {
 
 fn in_words(progress: Progress) -> String {
     let best = progress.best.map_or_else(|| "none yet".into(), |best| best.to_string());
-    format!("bound {}, best plan {best}, {} states", progress.lower_bound, progress.states)
+    match progress.sum_lower_bound.zip(progress.best_sum) {
+        Some((bound, sum)) => format!("{}, makespan {best}", sums_in_words(bound, sum)),
+        None => {
+            let gap = progress.best.map(|best| format!(", {}", gap(progress.lower_bound.into(), best.into())));
+            format!(
+                "bound {}, best plan {best}{}, {} states",
+                progress.lower_bound,
+                gap.unwrap_or_default(),
+                progress.states
+            )
+        }
+    }
+}
+
+pub fn sums_in_words(bound: u64, sum: u64) -> String {
+    format!("bound on the sum {bound}, best sum {sum}, {}", gap(bound, sum))
+}
+
+fn gap(bound: u64, cost: u64) -> String {
+    format!("gap {:.2}%", 100.0 * cost.saturating_sub(bound) as f64 / bound.max(1) as f64)
 }

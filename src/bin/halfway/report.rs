@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use halfway::format::record;
 use halfway::render::{self, Notation};
-use halfway::{Effort, Plan, Puzzle, Solution, Status, Stop};
+use halfway::{Effort, Objective, Plan, Puzzle, Solution, Status, Stop};
 
 use crate::args::SolvingArgs;
 use crate::case::Case;
 use crate::console::Output;
 use crate::exit::{Exit, Failure};
 use crate::process::Process;
+use crate::progress;
 
 /// What a command prints for a case when no flag asks for more.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,7 @@ pub struct Reporter<'a> {
     pub args: &'a SolvingArgs,
     pub max_moves: Option<u32>,
     pub time_limit: Option<Duration>,
+    pub gap: Option<f64>,
     /// Whether a record takes the place of the answer.
     pub prints_records: bool,
     pub answer: Answer,
@@ -48,6 +50,7 @@ impl<'a> Reporter<'a> {
             args,
             max_moves: args.max_moves,
             time_limit: args.time_limit,
+            gap: None,
             prints_records: args.json,
             answer: Answer::Length,
             notation: Notation::Numbers,
@@ -138,7 +141,13 @@ impl<'a> Reporter<'a> {
         let (stats, proof) = (&solution.stats, self.notation.proof(&solution.proof));
         let bound = solution.lower_bound.map_or_else(String::new, |bound| format!(", lower bound {bound}"));
         let (mebibytes, seconds) = (stats.memory as f64 / f64::from(1 << 20), stats.time.as_secs_f64());
-        format!("{}{bound} by {proof}; {} states, {mebibytes:.1} MiB, {seconds:.6} s", solution.status, stats.states)
+        let sum =
+            solution.sum_bound.as_ref().map(|bound| format!(", and {} on the sum by {}", bound.value, bound.proof));
+        let sum = sum.unwrap_or_default();
+        format!(
+            "{}{bound} by {proof}{sum}; {} states, {mebibytes:.1} MiB, {seconds:.6} s",
+            solution.status, stats.states
+        )
     }
 }
 
@@ -151,11 +160,21 @@ fn write_summary(output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) 
     .map(|figure| figure.map_or_else(|| "-".into(), |figure| figure.to_string()));
     let (status, agents, seconds) = (solution.status, puzzle.starts().len(), solution.stats.time.as_secs_f64());
     write!(output, "status={status} makespan={makespan} lower_bound={lower_bound} sum_of_costs={sum_of_costs} ")?;
-    writeln!(output, "agents={agents} seconds={seconds:.6}")
+    write!(output, "agents={agents} seconds={seconds:.6}")?;
+    if puzzle.objective() != Objective::Makespan {
+        write!(
+            output,
+            " sum_lower_bound={}",
+            solution.sum_bound.as_ref().map_or("-".into(), |it| it.value.to_string())
+        )?;
+    }
+    writeln!(output)
 }
 
 fn undecided(solution: &Solution, stop: Stop) -> String {
     let cause = if stop == Stop::Cancelled { "interrupted".into() } else { format!("stopped at the {stop}") };
     let best = solution.length().map_or_else(|| "no plan found".into(), |length| format!("best plan {length}"));
-    format!("{cause}; lower bound {}, {best}", solution.lower_bound.unwrap_or_default())
+    let sums = solution.sum_bound.as_ref().zip(solution.plan.as_ref());
+    let sums = sums.map(|(bound, plan)| format!("; {}", progress::sums_in_words(bound.value, plan.sum_of_costs())));
+    format!("{cause}; lower bound {}, {best}{}", solution.lower_bound.unwrap_or_default(), sums.unwrap_or_default())
 }

@@ -15,9 +15,11 @@ pub fn run(args: &SolveArgs, process: &'static Process) -> Result<(), Failure> {
     let reporter = Reporter {
         prints_records: !solving.plan,
         keeps_going: args.keep_going,
+        gap: args.gap,
         ..Reporter::new(process, solving, &input.name)
     };
     let requests = RequestReader::new(input.open(process)?, args.keep_going)
-        .within_memory(memory::for_input(solving.memory_limit, 1).unwrap_or(usize::MAX));
+        .resuming(args.resume)
+        .within_memory(memory::for_input(solving.memory_limit, 1 + usize::from(args.resume)).unwrap_or(usize::MAX));
     batch::run(&input, Box::new(requests.map(Case::requested)), &reporter)
 }

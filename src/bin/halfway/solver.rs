@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
-use halfway::{Limits, Options, Progress, Solution, Status, Stop};
+use halfway::{Limits, Options, Progress, Solution, Stop, check};
 
 use crate::case::{self, Case};
 use crate::exit::Failure;
@@ -49,11 +49,12 @@ impl<'a> Solver<'a> {
         drop(shared);
         let _alone = self.sharing.write().unwrap_or_else(PoisonError::into_inner);
         let retry = self.attempt(number, case, 1, first.stats.time)?;
-        Ok(best_of(first, retry))
+        Ok(retry.or_earlier(first, case.puzzle.objective()))
     }
 
     fn attempt(&self, number: u64, case: &Case, workers: usize, spent: Duration) -> Result<Solution, Failure> {
         let mut options = self.options(case, workers, spent);
+        check::options(&case.puzzle, &options).map_err(|fault| Failure::BadInput(format!("case {number}: {fault}")))?;
         let line = self.reporter.process.console.progress.as_ref();
         if let Some(line) = line {
             line.update(number, Progress::default());
@@ -66,7 +67,7 @@ impl<'a> Solver<'a> {
     }
 
     fn options(&self, case: &Case, workers: usize, spent: Duration) -> Options {
-        let (Reporter { args, process, time_limit, .. }, overrides) = (self.reporter, &case.overrides);
+        let (Reporter { args, process, time_limit, gap, .. }, overrides) = (self.reporter, &case.overrides);
         let mut limits = Limits::new().cancel(process.signals.cancel());
         if let Some(moves) = self.reporter.max_moves_for(case) {
             limits = limits.max_moves(moves);
@@ -77,44 +78,11 @@ impl<'a> Solver<'a> {
         if let Some(bytes) = self.memory {
             limits = limits.memory((bytes / workers).saturating_sub(case::bytes(case)));
         }
-        let options = Options::new().effort(self.reporter.effort()).threads(self.threads / workers).limits(limits);
+        let mut options = Options::new().effort(self.reporter.effort()).threads(self.threads / workers).limits(limits);
+        if let Some(plan) = &overrides.start_from {
+            options = options.start_from(plan.clone());
+        }
+        options = options.gap(overrides.gap.or(*gap).unwrap_or(0.0));
         options.algorithm(overrides.algorithm.unwrap_or(args.algorithm)).seed(overrides.seed.unwrap_or(args.seed))
     }
-}
-
-/// A retry that was stopped may have got less far than the first attempt, on either side.
-fn best_of(first: Solution, mut retry: Solution) -> Solution {
-    retry.stats.time += first.stats.time;
-    if retry.stopped.is_none() {
-        return retry;
-    }
-    if first.length().is_some_and(|length| retry.length().is_none_or(|other| length < other)) {
-        (retry.status, retry.plan) = (Status::Feasible, first.plan);
-    }
-    if first.lower_bound > retry.lower_bound {
-        (retry.lower_bound, retry.proof) = (first.lower_bound, first.proof);
-    }
-    if retry.length() == retry.lower_bound {
-        (retry.status, retry.stopped) = (Status::Optimal, None);
-    }
-    retry
-}
-
-#[test]
-fn a_retry_loses_neither_the_plan_nor_the_bound() {
-    use halfway::{Cell, Grid, MapfPuzzle, Plan};
-
-    let puzzle = MapfPuzzle::new(Grid::from_rows(&["."]), vec![], vec![]).unwrap();
-    let stopped = |length: Option<usize>, bound| {
-        let mut solution = halfway::mapf::solve(&puzzle, &Options::new()).unwrap();
-        solution.plan = length.map(|length| Plan::new(vec![[Cell::default()]; length + 1]));
-        solution.status = if length.is_some() { Status::Feasible } else { Status::Unknown };
-        (solution.lower_bound, solution.stopped) = (Some(bound), Some(Stop::Time));
-        solution
-    };
-    let best = |first, retry| Some(best_of(first, retry)).map(|it| (it.status, it.length(), it.lower_bound));
-    assert_eq!(best(stopped(Some(9), 4), stopped(None, 4)), Some((Status::Feasible, Some(9), Some(4))));
-    assert_eq!(best(stopped(Some(9), 4), stopped(Some(12), 5)), Some((Status::Feasible, Some(9), Some(5))));
-    assert_eq!(best(stopped(None, 6), stopped(Some(8), 5)), Some((Status::Feasible, Some(8), Some(6))));
-    assert_eq!(best(stopped(Some(7), 5), stopped(None, 7)), Some((Status::Optimal, Some(7), Some(7))));
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use halfway::Objective;
 
 /// One of `choices`, by its name.
 pub fn choice<T: Copy + Send + Sync>(
@@ -12,6 +13,20 @@ pub fn choice<T: Copy + Send + Sync>(
 ) -> impl TypedValueParser<Value = T> {
     let named = move |name: String| choices.iter().copied().find(|&choice| name_of(choice) == name).ok_or("unknown");
     PossibleValuesParser::new(choices.iter().copied().map(name_of)).try_map(named)
+}
+
+pub fn objective_flag(objective: Objective) -> &'static str {
+    match objective {
+        Objective::SumOfCosts => "sum-of-costs",
+        Objective::MakespanThenSum => "makespan-then-sum",
+        other => other.name(),
+    }
+}
+
+pub fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent =
+        text.trim_end_matches('%').parse().ok().filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
+    percent.ok_or("expected a percentage of 0 or more, such as 5 or 0.5")
 }
 
 pub fn parse_count(text: &str) -> Result<NonZeroUsize, &'static str> {

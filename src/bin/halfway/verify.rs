@@ -86,7 +86,10 @@ fn check_proofs(record: &Record, limits: &Limits) -> Result<(), String> {
 fn claimed(claim: &Claim) -> String {
     match (claim.status, claim.lower_bound) {
         (Status::Optimal, _) => "that it is optimal".into(),
-        (_, Some(bound)) => format!("the lower bound {bound}"),
+        (_, Some(bound)) => {
+            let sum = claim.sum_lower_bound.map(|bound| format!(", and {bound} on the sum"));
+            format!("the lower bound {bound}{}", sum.unwrap_or_default())
+        }
         (_, None) => "that none exists".into(),
     }
 }

@@ -7,8 +7,9 @@ use serde_json::Value;
 use crate::format::record::Record;
 use crate::model::Puzzle;
 
-const STATS: [&str; 9] = [
+const STATS: [&str; 10] = [
     "seconds",
+    "cpu_seconds",
     "first_plan_seconds",
     "proved_seconds",
     "states",
@@ -23,7 +24,7 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
     let Record { puzzle, claim, .. } = record;
     let source = |role| record.source.iter().find(|(known, _)| known == role).map(|(_, name)| name.as_str());
     let id = record.id.as_deref().map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
-    let figures: [(&str, Value); 12] = [
+    let figures: [(&str, Value); 15] = [
         ("case", record.case.into()),
         ("id", id.into()),
         ("file", source("scenario").or(source("file")).into()),
@@ -32,10 +33,13 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
         ("width", puzzle.grid().width().into()),
         ("height", puzzle.grid().height().into()),
         ("agents", puzzle.starts().len().into()),
+        ("objective", puzzle.objective().name().into()),
         ("status", claim.status.name().into()),
         ("length", claim.length.into()),
         ("lower_bound", claim.lower_bound.into()),
         ("sum_of_costs", claim.sum_of_costs.into()),
+        ("sum_lower_bound", claim.sum_lower_bound.into()),
+        ("sum_horizon", claim.sum_horizon.into()),
     ];
     let stats = STATS.map(|key| (key, record.stats.get(key).cloned().into()));
     let mut table = csv::Writer::from_writer(output);

@@ -17,6 +17,8 @@ struct Entry<'a> {
     agents: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     solution_cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_cost: Option<u64>,
     solution_plan: String,
 }
 
@@ -32,8 +34,17 @@ pub(super) fn write_entry(mut output: impl Write, record: &Record, is_first: boo
     let motions = Vec::from_iter((0..plan.pieces()).map(|agent| motions(plan, agent)));
     // The tracker charges 1 for an agent that never moves, and refuses a cost that differs from its own.
     let solution_cost = record.claim.sum_of_costs.filter(|_| !motions.iter().any(String::is_empty));
-    let entry =
-        Entry { map_name, scen_type, type_id, agents: motions.len(), solution_cost, solution_plan: motions.join("\n") };
+    // The tracker's bounds are for plans of any length.
+    let lower_cost = record.claim.sum_lower_bound.filter(|_| record.claim.sum_horizon.is_none());
+    let entry = Entry {
+        map_name,
+        scen_type,
+        type_id,
+        agents: motions.len(),
+        solution_cost,
+        lower_cost,
+        solution_plan: motions.join("\n"),
+    };
     output.write_all(if is_first { b"[\n" } else { b",\n" })?;
     Ok(serde_json::to_writer(output, &entry)?)
 }

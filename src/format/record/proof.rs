@@ -4,16 +4,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::lists::{Pieces, Short, Xy};
+use crate::board::Cell;
 use crate::format::InputError;
 use crate::format::passage::Passage;
-use crate::model::{Certificate, Proof};
+use crate::model::{Certificate, Proof, SumArgument, SumProof, Toll};
 
 /// An argument for each bound, under that bound's own key.
 #[derive(Deserialize, Serialize)]
 #[serde(expecting = "a proof, which is a JSON object")]
 pub(super) struct ProofFields {
     lower_bound: Argument,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum_lower_bound: Option<Argument>,
 }
+
+/// The time, x and y twice, and the price.
+type TollFields = (u32, u16, u16, u16, u16, u32);
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(expecting = "an argument, which is a JSON object")]
@@ -27,6 +33,12 @@ struct Argument {
     cells: Option<Pieces<Xy>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tolls: Option<Vec<TollFields>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cores: Option<Vec<Vec<(usize, u32)>>>,
 }
 
 impl ProofFields {
@@ -42,24 +54,40 @@ impl ProofFields {
                 Argument { cells: Some(Pieces::of(&cells)), count: Some(pieces), ..by("bottleneck") }
             }
         };
-        Self { lower_bound }
+        let sum_lower_bound = certificate.sum_lower_bound.map(|SumProof(argument)| match argument {
+            SumArgument::Tolls { step, tolls } => {
+                let fields = |Toll { time, cells: [a, b], price }| (time, a.x, a.y, b.x, b.y, price);
+                Argument { step: Some(step), tolls: Some(tolls.into_iter().map(fields).collect()), ..by("tolls") }
+            }
+            SumArgument::Cores(cores) => Argument { cores: Some(cores), ..by("cores") },
+            SumArgument::Search => by("search"),
+        });
+        Self { lower_bound, sum_lower_bound }
     }
 }
 
 /// Reads `text`, which is part of `object`, for a puzzle of so many `pieces`.
 pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue, pieces: usize) -> Result<Certificate, InputError> {
-    let ProofFields { lower_bound: argument } = object.parse_part("proof", text.get())?;
+    let ProofFields { lower_bound: argument, sum_lower_bound } = object.parse_part("proof", text.get())?;
+    let unknown =
+        |by: &str| object.error_at_key("proof", format!("the argument \"{by:.80}\" is unknown, or lacks its keys"));
     let lower_bound = match (&*argument.by, argument.piece, argument.pieces, argument.cells.zip(argument.count)) {
         ("search", _, Some(Short(named)), _) if named.iter().copied().eq(0..pieces) => Proof::Search,
         ("search", _, Some(Short(named)), _) => Proof::Group(named),
         ("distance", Some(piece), ..) => Proof::Distance(piece),
         ("walls", ..) => Proof::Walls,
         ("bottleneck", .., Some((cells, pieces))) => Proof::Bottleneck { cells: cells.cells(), pieces },
-        (by, ..) => {
-            return Err(
-                object.error_at_key("proof", format!("the argument \"{by:.80}\" is unknown, or lacks its keys"))
-            );
-        }
+        (by, ..) => return Err(unknown(by)),
     };
-    Ok(lower_bound.into())
+    let toll = |(time, ax, ay, bx, by, price)| Toll { time, cells: [Cell::new(ax, ay), Cell::new(bx, by)], price };
+    let sum_lower_bound =
+        sum_lower_bound.map(|argument| match (&*argument.by, argument.step.zip(argument.tolls), argument.cores) {
+            ("tolls", Some((step, tolls)), _) => {
+                Ok(SumArgument::Tolls { step, tolls: tolls.into_iter().map(toll).collect() })
+            }
+            ("cores", _, Some(cores)) => Ok(SumArgument::Cores(cores)),
+            ("search", ..) => Ok(SumArgument::Search),
+            (by, ..) => Err(unknown(by)),
+        });
+    Ok(Certificate { lower_bound, sum_lower_bound: sum_lower_bound.transpose()?.map(SumProof) })
 }

@@ -7,7 +7,7 @@ use super::lists::{Pieces, Short, Xy};
 use crate::board::Grid;
 use crate::format::InputError;
 use crate::format::passage::Passage;
-use crate::model::{Directions, JumpPuzzle, MapfPuzzle, Puzzle};
+use crate::model::{Directions, JumpPuzzle, MapfPuzzle, Objective, Puzzle};
 
 type Board = Short<String, { MapfPuzzle::MAX_SIDE as usize }>;
 
@@ -15,6 +15,8 @@ type Board = Short<String, { MapfPuzzle::MAX_SIDE as usize }>;
 #[serde(deny_unknown_fields)]
 pub(super) struct MapfFields {
     rules: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<String>,
     board: Board,
     starts: Pieces<Xy>,
     goals: Pieces<Xy>,
@@ -45,7 +47,13 @@ impl PuzzleFields {
         let board = Short((0..grid.height()).map(|y| grid.drawn_row(y)).collect());
         let (starts, goals) = (Pieces::of(puzzle.starts()), Pieces::of(puzzle.goals()));
         match puzzle {
-            Puzzle::Mapf(_) => Self::Mapf(MapfFields { rules: "mapf".into(), board, starts, goals }),
+            Puzzle::Mapf(puzzle) => Self::Mapf(MapfFields {
+                rules: "mapf".into(),
+                objective: puzzle.objective().counts_sum().then(|| puzzle.objective().name().into()),
+                board,
+                starts,
+                goals,
+            }),
             Puzzle::Jump(puzzle) => Self::Jump(JumpFields {
                 rules: "jump".into(),
                 directions: Some(puzzle.directions().count()),
@@ -70,8 +78,11 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
     let grid = |board| grid_of(board).map_err(|cause| object.error_at_key("board", cause));
     let puzzle = match &*rules {
         "mapf" => {
-            let MapfFields { board, starts, goals, .. } = object.parse_part("puzzle", text.get())?;
-            MapfPuzzle::new(grid(board)?, starts.cells(), goals.cells()).map(Puzzle::from)
+            let MapfFields { objective, board, starts, goals, .. } = object.parse_part("puzzle", text.get())?;
+            let choose = |name: String| object.choose("objective", &name, Objective::ALL, Objective::name);
+            let objective = objective.map_or(Ok(Objective::Makespan), choose)?;
+            MapfPuzzle::new(grid(board)?, starts.cells(), goals.cells())
+                .map(|puzzle| puzzle.with_objective(objective).into())
         }
         "jump" => {
             let JumpFields { directions, chains, kinds, board, starts, goals, .. } =

@@ -76,6 +76,8 @@ struct RecordFields<'a> {
     length: Option<u32>,
     lower_bound: Option<u32>,
     sum_of_costs: Option<u64>,
+    sum_lower_bound: Option<&'a RawValue>,
+    sum_horizon: Option<&'a RawValue>,
     plan: Option<RowsField>,
     hops: Option<RowsField>,
     proof: Option<&'a RawValue>,
@@ -96,6 +98,11 @@ fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
         note.and_then(|note| serde_json::from_str::<Map<_, _>>(note.get()).ok()).unwrap_or_default()
     });
     let puzzle = puzzle::read(object, fields.puzzle)?;
+    // Under the makespan, these are unknown keys like any other.
+    let [sum_lower_bound, sum_horizon] =
+        [fields.sum_lower_bound, fields.sum_horizon].map(|text| text.filter(|_| puzzle.objective().counts_sum()));
+    let sum_lower_bound = sum_lower_bound.map(|text| object.parse_part("sum_lower_bound", text.get())).transpose()?;
+    let sum_horizon = sum_horizon.map(|text| object.parse_part("sum_horizon", text.get())).transpose()?;
     Ok(Record {
         case,
         id: fields.id.map(request::on_one_line),
@@ -103,7 +110,7 @@ fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
         source: source.into_iter().filter_map(|(role, name)| Some((role, name.as_str()?.into()))).collect(),
         certificate: fields.proof.map(|text| proof::read(object, text, puzzle.starts().len())),
         puzzle,
-        claim: Claim { status, plan, length, lower_bound, sum_of_costs },
+        claim: Claim { status, plan, length, lower_bound, sum_of_costs, sum_lower_bound, sum_horizon },
         stats,
     })
 }

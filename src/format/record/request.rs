@@ -7,13 +7,14 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::lists::RowsField;
 use super::objects::Objects;
 use super::puzzle;
 use super::version::{self, FORMAT};
 use crate::format::lines::SizeLimit;
 use crate::format::passage::Passage;
 use crate::format::{InputError, ReadError};
-use crate::model::{Algorithm, Puzzle};
+use crate::model::{Algorithm, Plan, Puzzle};
 
 /// Reads JSON objects that each have a record's `puzzle`, such as whole records. It ignores their other keys, but for `format`.
 pub struct PuzzleReader<R>(Objects<R>);
@@ -55,12 +56,19 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The method of search.
     pub algorithm: Option<Algorithm>,
+    /// The gap at which to stop, in percent.
+    pub gap: Option<f64>,
+    /// The request's own `plan`, if the reader is [resuming](RequestReader::resuming).
+    pub start_from: Option<Plan>,
     /// The other keys, which mean nothing.
     pub unknown: Vec<String>,
 }
 
 /// Reads as [`PuzzleReader`] does, and also takes each request's `id` and `options`.
-pub struct RequestReader<R>(Objects<R>);
+pub struct RequestReader<R> {
+    objects: Objects<R>,
+    resumes: bool,
+}
 
 impl<R: Read> RequestReader<R> {
     /// A reader of `input`, which needs no buffering. With `keeps_going`, it reads on after a bad
@@ -68,14 +76,20 @@ impl<R: Read> RequestReader<R> {
     pub fn new(input: R, keeps_going: bool) -> Self {
         let mut objects = Objects::new(input);
         objects.keeps_going = keeps_going;
-        Self(objects)
+        Self { objects, resumes: false }
+    }
+
+    /// Sets whether each request's `plan` is read, to start from.
+    #[must_use]
+    pub fn resuming(self, resumes: bool) -> Self {
+        Self { resumes, ..self }
     }
 
     /// Refuses a request whose text would take more than `bytes` of memory.
     #[must_use]
     pub fn within_memory(mut self, bytes: usize) -> Self {
-        if bytes < self.0.lines.limit.bytes {
-            self.0.lines.limit = SizeLimit { bytes, name: "memory, which counts the input too" };
+        if bytes < self.objects.lines.limit.bytes {
+            self.objects.lines.limit = SizeLimit { bytes, name: "memory, which counts the input too" };
         }
         self
     }
@@ -86,10 +100,11 @@ impl<R: Read> Iterator for RequestReader<R> {
 
     fn next(&mut self) -> Option<Request> {
         let mut id = None;
-        let task = self.0.next(|object| {
+        let task = self.objects.next(|object| {
             let fields: RequestFields<'_> = version::parse(object)?;
             id = fields.id.map(on_one_line);
-            Ok((fields.puzzle(object)?, fields.overrides(object)?))
+            let (puzzle, overrides) = (fields.puzzle(object)?, fields.overrides(object)?);
+            Ok((puzzle, Overrides { start_from: if self.resumes { fields.plan(object)? } else { None }, ..overrides }))
         })?;
         Some(Request { id, task })
     }
@@ -103,6 +118,8 @@ struct RequestFields<'a> {
     format: Option<&'a RawValue>,
     puzzle: Option<&'a RawValue>,
     options: Option<&'a RawValue>,
+    plan: Option<&'a RawValue>,
+    hops: Option<&'a RawValue>,
 }
 
 fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'de RawValue>, D::Error> {
@@ -125,19 +142,28 @@ impl<'a> RequestFields<'a> {
         puzzle::read(object, self.puzzle.ok_or_else(missing)?)
     }
 
+    fn plan(&self, object: Passage<'a>) -> Result<Option<Plan>, InputError> {
+        let rows = |key, text: Option<&'a RawValue>| {
+            text.map(|text| object.parse_part(key, text.get()).map(|RowsField(rows)| rows)).transpose()
+        };
+        let hops = rows("hops", self.hops)?;
+        Ok(rows("plan", self.plan)?.map(|positions| Plan { positions, hops }))
+    }
+
     fn overrides(&self, object: Passage<'a>) -> Result<Overrides, InputError> {
         let mut overrides = Overrides::default();
         let Some(options) = self.options else { return Ok(overrides) };
         for (key, value) in object.parse_part::<BTreeMap<String, Option<&RawValue>>>("options", options.get())? {
             let (path, Some(value)) = (format!("options.{key}"), value.map(RawValue::get)) else { continue };
+            let amount = || match object.parse_part(&path, value)? {
+                number @ 0.0.. => Ok::<f64, _>(number),
+                _ => Err(object.error(object.span_of(value), format!("`{key}` must be 0 or more"))),
+            };
             match &*key {
                 "time_limit" => {
-                    let seconds: f64 = object.parse_part(&path, value)?;
-                    if seconds < 0.0 {
-                        return Err(object.error(object.span_of(value), "`time_limit` must be 0 or more seconds"));
-                    }
-                    overrides.time_limit = Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+                    overrides.time_limit = Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX))
                 }
+                "gap" => overrides.gap = Some(amount()?),
                 "max_moves" => overrides.max_moves = Some(object.parse_part(&path, value)?),
                 "seed" => overrides.seed = Some(object.parse_part(&path, value)?),
                 "algorithm" => {

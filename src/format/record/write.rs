@@ -67,6 +67,11 @@ impl<'a> Writer<'a> {
             length: solution.length(),
             lower_bound: solution.lower_bound,
             sum_of_costs: plan.filter(|_| matches!(puzzle, Puzzle::Mapf(_))).map(Plan::sum_of_costs),
+            sum_lower_bound: puzzle
+                .objective()
+                .counts_sum()
+                .then(|| solution.sum_bound.as_ref().map(|bound| bound.value)),
+            sum_horizon: solution.sum_bound.as_ref().and_then(|bound| bound.horizon),
             plan: plan.map(|plan| RowsField(&plan.positions)),
             hops: has_hops.then(|| plan.and_then(|plan| plan.hops.as_ref()).map(RowsField)),
             proof: self.proof.then(|| ProofFields::of(solution.certificate(), puzzle.starts().len())),
@@ -110,6 +115,10 @@ struct RecordFields<'a> {
     lower_bound: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sum_of_costs: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum_lower_bound: Option<Option<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum_horizon: Option<u32>,
     plan: Option<RowsField<&'a Rows>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hops: Option<Option<RowsField<&'a Rows>>>,
@@ -128,6 +137,10 @@ pub(super) struct StatsFields {
     first_plan_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proved_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cpu_seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<Vec<(f64, u64, u64)>>,
     memory_bytes: usize,
     version: &'static str,
     seed: u64,
@@ -142,6 +155,10 @@ impl StatsFields {
             seconds: seconds(stats.time),
             first_plan_seconds: stats.first_plan_time.map(seconds),
             proved_seconds: stats.proved_time.map(seconds),
+            cpu_seconds: stats.cpu_time.map(seconds),
+            history: stats
+                .cpu_time
+                .map(|_| stats.history.iter().map(|it| (seconds(it.time), it.cost, it.bound)).collect()),
             memory_bytes: stats.memory,
             version: env!("CARGO_PKG_VERSION"),
             seed: stats.seed,

@@ -20,9 +20,6 @@ use crate::search::Outcome;
 /// there is no plan.
 const SLACKS: [u32; 5] = [0, 1, 4, 16, 64];
 
-/// The most agents in a region for it to be searched before any of them has conflicted.
-const MAX_ENCLAVE: usize = 4;
-
 /// Agents by number, rising.
 type Group = Vec<usize>;
 
@@ -50,22 +47,6 @@ impl<'a> Method<'a> for Groups {
         }
         ended.map(drop)
     }
-}
-
-/// Searches each small group that has a region of the board to itself, such as a closed corridor.
-pub(super) fn search_enclaves(desk: &Desk<'_>, budget: &Budget) -> Result<(), Stop> {
-    let Instance { graph, agents, .. } = desk.instance;
-    let mut lease = budget.empty_lease();
-    let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
-    let region_of = |&agent: &usize| regions[agents[agent].start as usize];
-    let mut by_region = Vec::from_iter(0..agents.len());
-    by_region.sort_unstable_by_key(|agent| (region_of(agent), *agent));
-    for group in by_region.chunk_by(|first, second| region_of(first) == region_of(second)) {
-        if (2..=MAX_ENCLAVE).contains(&group.len()) && group.len() < agents.len() && !desk.incumbent.is_settled() {
-            solve(group, desk, budget)?;
-        }
-    }
-    Ok(())
 }
 
 impl Groups {

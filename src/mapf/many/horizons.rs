@@ -21,7 +21,6 @@ impl<'a> Method<'a> for AtBound {
 #[derive(Default)]
 pub(super) struct Between<'a> {
     attempt: Option<Attempt<'a>>,
-    has_cut: bool,
     /// The last horizon that was given up. It steers the next one, and proves nothing.
     out_of_reach: u32,
 }
@@ -33,11 +32,6 @@ impl<'a> Method<'a> for Between<'a> {
         let too_short = self.out_of_reach.clamp(bound, longest);
         let horizon_of = |attempt: &Attempt<'_>| attempt.negotiation.horizon();
         let mut attempt = match self.attempt.take() {
-            // First a small cut from the planner's plan, which is quick and sure to succeed.
-            None if !self.has_cut && desk.incumbent.length().is_some() => {
-                self.has_cut = true;
-                desk.attempt(longest - (longest - bound) / 8, None, budget)?
-            }
             Some(attempt) if horizon_of(&attempt) == longest => attempt,
             Some(attempt) if (bound..longest).contains(&horizon_of(&attempt)) && !attempt.is_stalled() => attempt,
             Some(attempt) if horizon_of(&attempt) > longest && longest - too_short <= too_short / 2 => {

@@ -4,7 +4,9 @@ use fastrand::Rng;
 
 use super::attempt::Attempt;
 use super::incumbent::Incumbent;
-use super::negotiation::{Negotiation, Strips};
+use super::negotiation::Negotiation;
+use super::policy::Cycles;
+use super::routing::Strips;
 use crate::board::simd::Level;
 use crate::limits::{Budget, Stop};
 use crate::mapf::instance::{Instance, Route};
@@ -24,6 +26,7 @@ pub(super) struct Desk<'a> {
     pub rng: Rng,
     /// The negotiation at the lower bound. Other methods start from its routes and its conflicts.
     pub at_bound: Option<Attempt<'a>>,
+    pub cycles: Cycles,
 }
 
 impl<'a> Desk<'a> {

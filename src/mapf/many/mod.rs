@@ -2,7 +2,8 @@
 //! on each other.
 //!
 //! Plans come from `lacam` and `negotiation`. Bounds come from distances, `bottleneck` and `groups`,
-//! each with its proof: a planner's failure is never a bound. All post to the `incumbent`.
+//! each with its proof: a planner's failure is never a bound. `sum` has the same for the sum of
+//! costs. All post to the `incumbent`.
 
 mod attempt;
 mod bottleneck;
@@ -15,17 +16,20 @@ mod negotiation;
 mod pibt;
 mod policy;
 mod portfolio;
+mod routing;
+mod sum;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::instance::{Instance, makespan, plan_of};
+use super::instance::{Instance, makespan, plan_of, routes_of};
 use super::tidy;
 use crate::board::Graph;
 use crate::board::simd::Level;
 use crate::limits::{Budget, Cancel, Stop};
-use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof};
+use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof, SumArgument};
 use incumbent::Incumbent;
 
 /// One part in this many of a time limit is kept for tidying a plan that is still unproved.
@@ -38,36 +42,38 @@ const LEAST_SIZE_FOR_THREADS: usize = 2000;
 const CLOSING_TIME_PER_CELL: Duration = Duration::from_nanos(15);
 
 pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
-    let began = Instant::now();
+    let mut finding = budget.timing(|| close_in(puzzle, options, budget, level));
+    finding.timeline.cpu = Some(budget.cpu_time());
+    finding
+}
+
+fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
     let tidies = options.effort == Effort::Tidy;
-    let incumbent = Incumbent::new(options, budget, began);
+    let incumbent = Incumbent::new(puzzle.objective(), options, budget, Instant::now());
     let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
         Ok(Some(instance)) => instance,
-        other => return Finding { stopped: other.err(), ..incumbent.finish().1 },
+        other => return Finding { stopped: other.err(), ..incumbent.finish() },
     };
+    // If even these do not fit in memory, the portfolio will say so.
     if let [alone] = &instance.agents[..] {
-        // If even this does not fit in memory, the portfolio will say so.
         let _ = incumbent.offer(vec![alone.direct_route(&instance.graph).collect()]);
     }
+    options.start.iter().for_each(|plan| _ = incumbent.offer(routes_of(&instance.graph, plan)));
     let reserve = options.limits.time.filter(|_| tidies).map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
     let is_small = instance.agents.len() * (incumbent.bound() as usize) < LEAST_SIZE_FOR_THREADS;
     let options = &options.clone().threads(if is_small { 1 } else { options.threads });
     let stop = portfolio::run(&instance, &incumbent, options, level, &budget.phase(reserve, incumbent.settled()));
     let stopped = (!incumbent.is_settled()).then_some(stop);
-    let (routes, mut finding) = incumbent.finish();
-    if let Some(mut routes) = routes {
-        if tidies {
-            let cells = (routes.len() as u32).saturating_mul(makespan(&routes));
-            // Tidying has one thread, so it gets the work of one.
-            let work = budget.work_done() / options.threads as u64;
-            tidy::routes(&instance, &mut routes, work, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
-        }
-        if finding.lower_bound == Some(makespan(&routes)) {
-            finding.proved_time.get_or_insert_with(|| began.elapsed());
-        }
-        finding.plan = Some(plan_of(&instance.graph, &routes));
+    let mut best = incumbent.routes().map(Arc::unwrap_or_clone).filter(|_| incumbent.sum().is_some());
+    // A plan of the least sum has little left to tidy.
+    if let Some(routes) = best.as_mut().filter(|_| tidies && incumbent.sum() != Some(incumbent.sum_bound())) {
+        let cells = (routes.len() as u32).saturating_mul(makespan(routes));
+        // Tidying has one thread, so it gets the work of one.
+        let work = budget.work_done() / options.threads as u64;
+        tidy::routes(&instance, routes, work, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
+        let _ = incumbent.offer(routes.clone());
     }
-    Finding { stopped, ..finding }
+    Finding { stopped, plan: best.map(|routes| plan_of(&instance.graph, &routes)), ..incumbent.finish() }
 }
 
 /// Finds the way to each goal, raising the bound as it goes. `None` if that settles the puzzle.
@@ -81,6 +87,10 @@ fn prepare(
     if let Some((steps, agent)) = ends().map(|(agent, (start, &goal))| (start.manhattan(goal), agent)).max() {
         incumbent.raise_bound(steps, Proof::Distance(agent));
     }
+    incumbent.raise_sum_bound(
+        ends().map(|(_, (start, &goal))| u64::from(start.manhattan(goal))).sum(),
+        SumArgument::DISTANCES,
+    );
     let graph = Graph::new(puzzle.grid(), budget)?;
     let mut lease = budget.empty_lease();
     let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
@@ -93,5 +103,8 @@ fn prepare(
         return Ok(None);
     }
     let on_distance = |agent, distance| incumbent.raise_bound(distance, Proof::Distance(agent));
-    Instance::new(graph, puzzle, threads, &on_distance, budget).map(Some)
+    let instance = Instance::new(graph, puzzle, threads, &on_distance, budget)?;
+    incumbent
+        .raise_sum_bound(instance.agents.iter().map(|agent| u64::from(agent.distance)).sum(), SumArgument::DISTANCES);
+    Ok(Some(instance))
 }

@@ -3,6 +3,8 @@
 //! Each method has a weight in each situation, and gets work in proportion to it. So on one thread
 //! a seed always gives the same plan.
 
+use crate::model::Objective;
+
 /// A turn is a fraction of the work so far, within these limits: from microseconds to milliseconds.
 pub(super) const LEAST_TURN: u64 = 1 << 13;
 pub(super) const MOST_TURN: u64 = 1 << 22;
@@ -10,6 +12,10 @@ pub(super) const MOST_TURN: u64 = 1 << 22;
 const HEAD_START: u64 = 1 << 27;
 /// With so few agents still in conflict, they may be a group that needs more time than the bound.
 const FEW_AGENTS: usize = 12;
+/// With more, one position has too many successors for an exact search of the least sum.
+pub(super) const MAX_EXACT_AGENTS: usize = 8;
+/// Cores may well close a gap in the sum as small as the first, and may beat tolls up to the second.
+const CORE_GAPS: (u64, u64) = (30, 300);
 /// Where negotiation does not fit in memory, the planner finds this many plans instead.
 const PLANNER_RUNS: u32 = 16;
 /// After running out of memory, a method tries once more, since others may have freed some.
@@ -22,6 +28,7 @@ const MINOR: i64 = 8;
 const STEADY: i64 = 12;
 const HALF: i64 = 16;
 const FULL: i64 = 32;
+const DOUBLE: i64 = 64;
 const DOMINANT: i64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,9 +37,34 @@ pub(super) enum Choice {
     AtBound,
     Between,
     Groups,
+    Annealing,
+    Chains,
+    Tolls,
+    Cores,
+    Exact,
 }
 
-const CHOICES: [Choice; 4] = [Choice::Planner, Choice::AtBound, Choice::Between, Choice::Groups];
+const CHOICES: [Choice; 9] = {
+    use Choice::*;
+    [Planner, AtBound, Between, Groups, Annealing, Chains, Tolls, Cores, Exact]
+};
+
+impl Choice {
+    /// Whether the method works on the sum of costs, and not on the length.
+    fn is_for_sum(self) -> bool {
+        matches!(self, Self::Annealing | Self::Chains | Self::Tolls | Self::Cores | Self::Exact)
+    }
+
+    /// Whether it can take the question at all. Those for the length serve any, since they find a first plan or refute it.
+    fn supports(self, objective: Objective, agents: usize) -> bool {
+        match self {
+            Self::Planner | Self::AtBound | Self::Between => true,
+            Self::Groups => agents >= 2,
+            Self::Annealing | Self::Chains | Self::Tolls | Self::Cores => objective.counts_sum(),
+            Self::Exact => objective.counts_sum() && agents <= MAX_EXACT_AGENTS,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Role {
@@ -41,16 +73,34 @@ pub(super) enum Role {
     Leader,
     /// Only looks for plans.
     Helper,
+    /// The first helper, which also takes over the bounds on the sum.
+    Deputy,
+}
+
+/// How far annealing has come.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Cycles {
+    #[default]
+    First,
+    Later,
+    /// No longer cycle fits in the time limit.
+    Over,
 }
 
 /// How things stand for one thread.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Situation {
     pub role: Role,
+    pub objective: Objective,
     pub agents: usize,
     pub has_plan: bool,
     /// Whether only a plan at the bound would be news.
     pub is_bound_next: bool,
+    /// Whether the objective asks for a shorter plan than the best, and one may exist.
+    pub wants_shorter: bool,
+    /// From the bound on the sum up to the best plan within the move bound; 0 without one.
+    pub sum_gap: u64,
+    pub cycles: Cycles,
     pub plans_found: u32,
     /// The negotiation at the bound, once it has begun.
     pub at_bound: Option<Headway>,
@@ -82,8 +132,9 @@ impl Policy {
     /// The method to run, and for how long. `None` if memory has left nothing worth doing.
     pub fn next(&self, now: &Situation) -> Option<(Choice, u64)> {
         // Only exact search is sure to end. Without it, a search with no time limit ends when it has long gained nothing.
+        let exact = if now.wants_shorter { &[Choice::Groups][..] } else { &[Choice::Cores, Choice::Exact] };
         let is_fruitless = now.work_done / 4 > now.work_at_last_gain.max(HEAD_START);
-        if is_fruitless && !now.has_time_limit && !self.can_run(Choice::Groups) {
+        if is_fruitless && !now.has_time_limit && !exact.iter().any(|&choice| self.can_run(choice, now)) {
             return None;
         }
         // Among many agents, a group's search waits until it has saved up for its whole allowance.
@@ -104,30 +155,64 @@ impl Policy {
     }
 
     fn weight(&self, choice: Choice, now: &Situation) -> i64 {
-        let can_negotiate = self.can_run(Choice::AtBound);
+        match (self.can_run(choice, now), choice.is_for_sum()) {
+            (true, false) if now.wants_shorter => self.weight_for_length(choice, now),
+            // The length comes first, but may never be proved.
+            (true, true) if now.sum_gap > 0 && now.wants_shorter => self.weight_for_sum(choice, now).min(FULL) / 4,
+            (true, true) if now.sum_gap > 0 => self.weight_for_sum(choice, now),
+            _ => NONE,
+        }
+    }
+
+    fn weight_for_sum(&self, choice: Choice, now: &Situation) -> i64 {
+        let (is_near, is_in_reach) = (now.sum_gap <= CORE_GAPS.0, now.sum_gap <= CORE_GAPS.1);
+        let can_anneal = self.can_run(Choice::Annealing, now) && now.cycles != Cycles::Over;
+        let can_plan = can_anneal || self.can_run(Choice::Chains, now);
+        match (choice, now.role) {
+            (Choice::Annealing, _) if !can_anneal => NONE,
+            (Choice::Annealing | Choice::Chains, Role::Deputy) => TRICKLE,
+            (Choice::Annealing | Choice::Chains, _) if is_near => MINOR,
+            (Choice::Annealing, _) => DOMINANT,
+            (Choice::Chains, _) if !can_anneal => DOMINANT,
+            (Choice::Chains, _) if now.cycles == Cycles::First => MINOR,
+            (Choice::Chains, _) => DOUBLE,
+            (_, Role::Helper) => NONE,
+            (_, Role::Leader) if can_plan => NONE,
+            (Choice::Exact, _) => DOMINANT,
+            (Choice::Cores, _) if is_near => DOMINANT,
+            (Choice::Cores, _) if is_in_reach => DOUBLE,
+            (Choice::Cores, _) => MINOR,
+            _ if is_near => MINOR / 2,
+            _ if can_anneal && now.cycles == Cycles::First => MINOR,
+            _ => FULL,
+        }
+    }
+
+    fn weight_for_length(&self, choice: Choice, now: &Situation) -> i64 {
+        let (can_negotiate, is_helper) =
+            (self.can_run(Choice::AtBound, now), matches!(now.role, Role::Helper | Role::Deputy));
         let is_hopeful = !now.at_bound.is_some_and(|headway| headway.is_stalled);
         let has_head_start =
             is_hopeful && can_negotiate && now.at_bound.is_none_or(|headway| headway.work < HEAD_START);
         let is_close = now.at_bound.is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
         match choice {
-            _ if !self.can_run(choice) => NONE,
             Choice::Planner if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) => FULL,
             Choice::Planner => NONE,
             Choice::AtBound if is_hopeful && is_close => FULL,
             Choice::AtBound if is_hopeful => STEADY,
             Choice::Between if now.is_bound_next => NONE,
-            Choice::Between if now.role == Role::Helper => HALF,
+            Choice::Between if is_helper => HALF,
             Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
             Choice::Between => FULL,
-            Choice::Groups if now.role == Role::Helper || has_head_start || now.agents < 2 => NONE,
+            Choice::Groups if is_helper || has_head_start => NONE,
             Choice::Groups if now.agents <= FEW_AGENTS => DOMINANT,
-            Choice::AtBound | Choice::Groups if is_close => MINOR,
-            Choice::AtBound | Choice::Groups => TRICKLE,
+            _ if is_close => MINOR,
+            _ => TRICKLE,
         }
     }
 
-    fn can_run(&self, choice: Choice) -> bool {
-        self.memory_failures[choice as usize] < MEMORY_TRIES
+    fn can_run(&self, choice: Choice, now: &Situation) -> bool {
+        choice.supports(now.objective, now.agents) && self.memory_failures[choice as usize] < MEMORY_TRIES
     }
 }
 
@@ -144,7 +229,11 @@ mod tests {
 
     const CROWD: Situation = Situation {
         role: Role::Alone,
+        objective: Objective::Makespan,
         agents: 500,
+        wants_shorter: true,
+        sum_gap: 0,
+        cycles: Cycles::First,
         has_plan: true,
         is_bound_next: false,
         plans_found: 1,
@@ -188,6 +277,17 @@ mod tests {
         assert_eq!(shares(Situation { is_bound_next: true, ..stalled(2) }), [0, 50, 0, 50]);
         assert_eq!(shares(Situation { agents: 5, ..stalled(2) }), [0, 5, 19, 76]);
         assert_eq!(shares(Situation { role: Role::Helper, ..stalled(2) }), [0, 33, 67, 0]);
+    }
+
+    #[test]
+    fn work_on_the_sum_goes_to_plans_until_a_proof_is_near() {
+        use Choice::{Annealing, Chains, Cores, Tolls};
+        let shares = |now| shares(Policy::default(), now, [Annealing, Chains, Tolls, Cores]);
+        let far = Situation { objective: Objective::SumOfCosts, wants_shorter: false, sum_gap: 5000, ..CROWD };
+        assert_eq!(shares(far), [84, 5, 5, 5]);
+        assert_eq!(shares(Situation { cycles: Cycles::Over, ..far }), [0, 76, 19, 5]);
+        assert_eq!(shares(Situation { sum_gap: 3, ..far }), [5, 5, 3, 86]);
+        assert_eq!(shares(Situation { role: Role::Leader, ..far }), [94, 6, 0, 0]);
     }
 
     #[test]

@@ -5,13 +5,14 @@ use fastrand::Rng;
 
 use super::attempt::Attempt;
 use super::bottleneck;
-use super::groups::{Groups, search_enclaves};
+use super::groups::Groups;
 use super::horizons::{AtBound, Between};
 use super::incumbent::Incumbent;
 use super::lacam::Planner;
 use super::method::{Desk, Method};
-use super::negotiation::Strips;
-use super::policy::{Choice, MOST_TURN, Policy, Role, Situation};
+use super::policy::{Choice, Cycles, Policy, Role, Situation};
+use super::routing::Strips;
+use super::sum::{Annealing, Chains, Cores, Exact, Tolls};
 use crate::board::simd::Level;
 use crate::limits::{Budget, Cancel, Stop};
 use crate::mapf::instance::Instance;
@@ -30,21 +31,36 @@ pub(super) fn run(
     let work = |thread: usize| {
         let rng = Rng::with_seed(options.seed.wrapping_add((thread as u64) << 32));
         let portfolio = Portfolio {
-            desk: Desk { instance, incumbent, strips: strips.as_ref(), level, rng, at_bound: None },
+            desk: Desk {
+                instance,
+                incumbent,
+                strips: strips.as_ref(),
+                level,
+                rng,
+                at_bound: None,
+                cycles: Cycles::First,
+            },
             role: match thread {
                 0 if options.threads == 1 => Role::Alone,
                 0 => Role::Leader,
+                1 => Role::Deputy,
                 _ => Role::Helper,
             },
             has_time_limit: options.limits.time.is_some(),
             planner: Planner::default(),
             between: Between::default(),
             groups: Groups::new(),
+            annealing: Annealing::default(),
+            chains: Chains::default(),
+            tolls: Tolls::default(),
+            cores: Cores::new(),
+            exact: Exact::default(),
         };
-        let _even_on_panic = (thread == 0).then(|| Dismissal(&dismissed));
+        // The others count on each thread, so when one ends, even by a panic, the leader is left to finish alone.
+        let _even_on_panic = Dismissal(&dismissed);
         portfolio.run(&dismissed, &budget.share())
     };
-    in_parallel(options.threads, work)[0]
+    in_parallel(options.threads, budget, work)[0]
 }
 
 /// Sends the helpers away when dropped.
@@ -63,6 +79,11 @@ struct Portfolio<'a> {
     planner: Planner<'a>,
     between: Between<'a>,
     groups: Groups,
+    annealing: Annealing<'a>,
+    chains: Chains<'a>,
+    tolls: Tolls<'a>,
+    cores: Cores,
+    exact: Exact,
 }
 
 impl<'a> Portfolio<'a> {
@@ -77,14 +98,23 @@ impl<'a> Portfolio<'a> {
             if outcome.is_err() {
                 dismissed.cancel();
             }
+            match self.role {
+                Role::Helper | Role::Deputy if dismissed.is_cancelled() => return Stop::Memory,
+                Role::Leader if dismissed.is_cancelled() => self.role = Role::Alone,
+                _ => {}
+            }
             let situation = self.situation(budget);
-            let is_needed = self.role != Role::Helper || !dismissed.is_cancelled();
-            let Some((choice, work)) = policy.next(&situation).filter(|_| is_needed) else { return Stop::Memory };
+            let Some((choice, work)) = policy.next(&situation) else { return Stop::Memory };
             let method: &mut dyn Method<'a> = match choice {
                 Choice::Planner => &mut self.planner,
                 Choice::AtBound => &mut AtBound,
                 Choice::Between => &mut self.between,
                 Choice::Groups => &mut self.groups,
+                Choice::Annealing => &mut self.annealing,
+                Choice::Chains => &mut self.chains,
+                Choice::Tolls => &mut self.tolls,
+                Choice::Cores => &mut self.cores,
+                Choice::Exact => &mut self.exact,
             };
             let turn = budget.share();
             outcome = method.take_turn(&mut self.desk, work, &turn);
@@ -99,22 +129,24 @@ impl<'a> Portfolio<'a> {
         let easy_steps = 10 * u64::from(incumbent.bound()) + 20;
         self.planner.take_turn(&mut self.desk, 32 * instance.agents.len() as u64 * easy_steps, budget)?;
         budget.check()?;
-        if self.role != Role::Helper {
+        if matches!(self.role, Role::Alone | Role::Leader) {
             bottleneck::raise_bound(instance, incumbent, budget)?;
-            // Left unfinished, these come up again through their conflicts.
-            let work = MOST_TURN + 32 * instance.graph.len() as u64;
-            let _ = budget.for_work(work, |budget| search_enclaves(&self.desk, budget));
         }
         Ok(())
     }
 
     fn situation(&self, budget: &Budget) -> Situation {
-        let incumbent = self.desk.incumbent;
+        let (incumbent, sum) = (self.desk.incumbent, self.desk.incumbent.sum());
         Situation {
             role: self.role,
+            objective: incumbent.objective,
+            wants_shorter: sum.is_none()
+                || (incumbent.objective.counts_length() && incumbent.length() > Some(incumbent.bound())),
+            sum_gap: sum.map_or(0, |sum| sum.saturating_sub(incumbent.sum_bound())),
             agents: self.desk.instance.agents.len(),
             has_plan: incumbent.length().is_some(),
             is_bound_next: incumbent.longest_wanted() == Some(incumbent.bound()),
+            cycles: self.desk.cycles,
             plans_found: self.planner.plans_found,
             at_bound: self.desk.at_bound.as_ref().map(Attempt::headway),
             group_allowance: self.groups.allowance,

@@ -7,7 +7,9 @@ use fastrand::Rng;
 use super::incumbent::Incumbent;
 use super::lacam::{Lacam, Search};
 use super::method::Desk;
-use super::negotiation::{Negotiation, Strips};
+use super::negotiation::Negotiation;
+use super::policy::Cycles;
+use super::routing::Strips;
 use super::{bottleneck, groups, portfolio, prepare};
 use crate::board::simd::{Level, every_level};
 use crate::limits::Budget;
@@ -22,7 +24,7 @@ fn exact_length(puzzle: &MapfPuzzle) -> Option<u32> {
 
 /// Up to six agents on up to 16 cells. Every third has a door in a wall, and every fourth lies in
 /// a board too wide for the bit-parallel search.
-fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = MapfPuzzle> {
+pub(super) fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = MapfPuzzle> {
     let mut rng = Rng::with_seed(seed);
     (0..count).map(move |round| {
         let (door, pieces) = (rng.u16(0..2), rng.usize(2..=5));
@@ -37,15 +39,15 @@ fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = MapfPuzzle> 
 }
 
 /// Runs `test` unless distances alone settle the puzzle.
-fn with_instance(puzzle: &MapfPuzzle, test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget)) {
+pub(super) fn with_instance(puzzle: &MapfPuzzle, test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget)) {
     let (options, budget) = (Options::new(), Budget::new(&Limits::new()));
-    let incumbent = Incumbent::new(&options, &budget, Instant::now());
+    let incumbent = Incumbent::new(puzzle.objective(), &options, &budget, Instant::now());
     if let Some(instance) = prepare(puzzle, 1, &incumbent, &budget).unwrap() {
         test(&instance, &incumbent, &budget);
     }
 }
 
-fn assert_legal(puzzle: &MapfPuzzle, instance: &Instance, routes: &[Route]) {
+pub(super) fn assert_legal(puzzle: &MapfPuzzle, instance: &Instance, routes: &[Route]) {
     check::plan(&puzzle.clone().into(), &plan_of(&instance.graph, routes)).unwrap();
 }
 
@@ -110,7 +112,15 @@ fn no_bottleneck_or_group_claims_too_much() {
             by_counting += usize::from(counted > by_distance);
 
             let group: Vec<usize> = (0..instance.agents.len()).filter(|_| rng.u8(0..4) > 0).collect();
-            let desk = Desk { instance, incumbent, strips: None, level: Level::new(), rng: rng.fork(), at_bound: None };
+            let desk = Desk {
+                instance,
+                incumbent,
+                strips: None,
+                level: Level::new(),
+                rng: rng.fork(),
+                at_bound: None,
+                cycles: Cycles::First,
+            };
             let routes = groups::solve(&group, &desk, budget).unwrap();
             assert!(incumbent.bound() <= expected && (routes.is_some() || expected == u32::MAX), "{puzzle:?}");
             by_group += usize::from(incumbent.bound() > counted);

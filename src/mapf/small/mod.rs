@@ -21,7 +21,8 @@ const SLACKS: [u32; 3] = [2, 6, 14];
 
 /// `None` if the puzzle is not one for this path.
 pub(super) fn solve(puzzle: &MapfPuzzle, max_moves: Option<u32>, budget: &Budget, level: Level) -> Option<Finding> {
-    let window = Window::around(puzzle.grid()).filter(|_| puzzle.starts().len() <= MAX_PIECES)?;
+    let window = Window::around(puzzle.grid())
+        .filter(|_| puzzle.starts().len() <= MAX_PIECES && !puzzle.objective().counts_sum())?;
     let mut pieces = Vec::with_capacity(puzzle.starts().len());
     for (number, (&start, &goal)) in puzzle.starts().iter().zip(puzzle.goals()).enumerate() {
         let (start, goal) = (window.square(start), window.square(goal));

@@ -34,7 +34,14 @@ impl Space for Torus {
     fn successors(&self, &cell: &u32, next: &mut impl Sink<u32>) {
         let cells = self.side.pow(3);
         if cell % 64 == 0 {
-            self.threads_seen.lock().unwrap().insert(std::thread::current().id());
+            let mut seen = self.threads_seen.lock().unwrap();
+            seen.insert(std::thread::current().id());
+            let is_alone = seen.len() == 1;
+            drop(seen);
+            // On a busy machine, one thread could finish before another has woken.
+            if is_alone && cell % 256 == 0 {
+                std::thread::sleep(std::time::Duration::from_micros(200));
+            }
         }
         let around = [1, self.side, self.side.pow(2)].into_iter().flat_map(|step| [cell + step, cell + cells - step]);
         next.push_all(around.map(|cell| cell % cells).filter(|cell| cell.wrapping_mul(0x9e37_79b9) >> 29 != 7));

@@ -5,8 +5,6 @@
 //! it is fought over, until someone gives way. Success gives a plan; failure proves nothing.
 
 mod reservations;
-mod router;
-mod strips;
 
 use std::collections::VecDeque;
 
@@ -14,14 +12,12 @@ use fastrand::Rng;
 use fearless_simd::{Simd, dispatch};
 use foldhash::fast::FixedState;
 
+use super::routing::{Nearness, Router, Strips};
 use crate::board::Node;
 use crate::board::simd::Level;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::{Instance, Route, drop_final_waits, node_at};
 use reservations::Reservations;
-use router::Router;
-use strips::Nearness;
-pub(super) use strips::Strips;
 
 /// Distances within a route are kept in 16 bits.
 const MAX_HORIZON: u32 = 30_000;
@@ -159,13 +155,14 @@ impl<'a> Negotiation<'a> {
     fn reroute<S: Simd>(&mut self, simd: S, number: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let (agent, state) = (&self.instance.agents[number], &mut self.states[number]);
         if state.nearness.is_empty() {
-            state.nearness = self.strips.nearness(&self.instance.graph, agent, &mut self.lease, meter)?;
+            state.nearness = self.strips.nearness(&self.instance.graph, agent, u32::MAX, &mut self.lease, meter)?;
         }
         self.reroutes += 1;
         self.reservations.remove(number, self.horizon as usize);
         loop {
             self.router.confine(agent, &state.nearness, state.leeway, self.horizon)?;
-            self.router.route(simd, agent, &self.reservations, &mut self.route, &mut self.rng, meter)?;
+            self.router.compute_costs(simd, agent.start, &self.reservations, self.horizon as usize, meter)?;
+            self.router.walk_back(agent, &self.reservations, &mut self.route, &mut self.rng);
             let is_widest = state.leeway >= self.horizon * 3 / 4;
             if is_widest
                 || !(1..self.route.len())

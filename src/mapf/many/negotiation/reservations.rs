@@ -4,13 +4,20 @@
 //! Its *counts* are five small fields: the agents on it, and for each direction those that have just
 //! left it that way. A field stops at its maximum, and is counted afresh when it falls from there.
 
-use super::strips::{LANES, Strips};
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
+use crate::mapf::many::routing::{LANES, Strips, Tariff};
 
-pub(super) const OCCUPANTS: u16 = 0b1111;
+/// A route pays for each move, for the history of each cell that it is on, and a price for each conflict:
+/// `CONFLICT_COST + HISTORY_WEIGHT * history`. Without the history in the price, crowds never settle.
+const CONFLICT_COST: u16 = 32;
+const HISTORY_WEIGHT: u16 = 2;
+const OCCUPANTS: u16 = 0b1111;
 /// The fields for leaving to the left, to the right, upward and downward.
-pub(super) const LEAVING: [u16; 4] = [0b111 << 4, 0b111 << 7, 0b111 << 10, 0b111 << 13];
+const LEAVING: [u16; 4] = [0b111 << 4, 0b111 << 7, 0b111 << 10, 0b111 << 13];
 const HISTORY_PER_CONFLICT: u16 = 12;
 /// Keeps the price of a crowded cell within 16 bits.
 const MAX_HISTORY: u16 = 1000;
@@ -38,7 +45,7 @@ impl<'a> Reservations<'a> {
     pub fn new(strips: &'a Strips, agents: usize, horizon: usize, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let times = (horizon + 1) | 1;
-        let slots: Vec<u16> = lease.zeroed((strips.strips.len() * times + 1) * SLOT_LEN)?;
+        let slots: Vec<u16> = lease.zeroed((strips.len() * times + 1) * SLOT_LEN)?;
         let origin = slots.as_ptr().align_offset(64).min(SLOT_LEN);
         Ok(Self {
             strips,
@@ -49,17 +56,6 @@ impl<'a> Reservations<'a> {
             agents,
             _lease: lease,
         })
-    }
-
-    /// The history and the counts of a strip.
-    #[inline(always)]
-    pub fn slot(&self, strip: usize, time: usize) -> (&[u16], &[u16]) {
-        self.slots[self.origin + (strip * self.times + time) * SLOT_LEN..][..SLOT_LEN].split_at(LANES)
-    }
-
-    #[inline(always)]
-    pub fn history(&self, node: Node, time: usize) -> u16 {
-        self.slots[self.index(node, time)]
     }
 
     #[inline(always)]
@@ -171,8 +167,30 @@ impl<'a> Reservations<'a> {
     /// The field for the move from `from` to `to`, or 0 for a wait.
     #[inline(always)]
     fn leaving(&self, from: Node, to: Node) -> u16 {
-        let is_vertical = self.strips.locate(from).1 == self.strips.locate(to).1;
-        LEAVING[2 * usize::from(is_vertical) + usize::from(to > from)] * u16::from(from != to)
+        LEAVING[self.strips.side(from, to) as usize] * u16::from(from != to)
+    }
+}
+
+impl Tariff for Reservations<'_> {
+    const MOVE: u16 = 1;
+
+    #[inline(always)]
+    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
+        let (history, counts) =
+            self.slots[self.origin + (strip * self.times + time) * SLOT_LEN..][..SLOT_LEN].split_at(LANES);
+        let (history, counts) = (u16x16::from_slice(simd, history), u16x16::from_slice(simd, counts));
+        let (free, price) = (u16x16::splat(simd, 0), history * HISTORY_WEIGHT + CONFLICT_COST);
+        let mut head_on = [free; 4];
+        for (toll, leaving) in head_on.iter_mut().zip(LEAVING) {
+            *toll = (counts & leaving).simd_eq(0).select(free, price);
+        }
+        (head_on, history + (counts & OCCUPANTS) * price)
+    }
+
+    #[inline(always)]
+    fn of_move(&self, from: Node, to: Node, time: usize) -> u16 {
+        (CONFLICT_COST + HISTORY_WEIGHT * self.slots[self.index(to, time)])
+            * u16::from(self.meets_head_on(from, to, time))
     }
 }
 

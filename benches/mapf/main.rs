@@ -1,9 +1,12 @@
 //! Runs `halfway mapf` on the MovingAI benchmark, checks every plan and proof, and compares with other solvers.
 //!
-//! `cargo bench --bench mapf -- DATA [--part suite|small|maps] [--lacam PROGRAM]`
+//! `cargo bench --bench mapf -- DATA [--part suite|small|maps|sums|least-sums] [--lacam PROGRAM]`
 
-#[allow(dead_code, reason = "the other benchmark uses the rest")]
+mod chart;
+#[allow(dead_code, reason = "the other benchmarks use the rest")]
+#[path = "../common/mod.rs"]
 mod common;
+mod sums;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +20,7 @@ use halfway::{Claim, Limits, Status, check};
 
 #[derive(Parser)]
 struct Args {
-    /// A folder with maps/, scen/MAP-random-1.scen, small/NAME.scen and suite.tsv
+    /// A folder with maps/, scen/MAP-random-1.scen, small/NAME.scen and the parts' tables
     data: PathBuf,
     #[arg(long, default_value = "suite")]
     part: Part,
@@ -26,6 +29,18 @@ struct Args {
     /// LaCAM*'s program, to rerun on the rows that it proved and so calibrate the machine
     #[arg(long)]
     lacam: Option<PathBuf>,
+    /// The time limit in the parts for sums
+    #[arg(long, default_value_t = 10.0)]
+    seconds: f64,
+    /// Those parts skip rows with more agents
+    #[arg(long, default_value_t = usize::MAX)]
+    most_agents: usize,
+    /// Where `sums` draws one row's progress, as SVG
+    #[arg(long)]
+    chart: Option<PathBuf>,
+    /// That row, from 0
+    #[arg(long, default_value_t = 1)]
+    chart_row: usize,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -39,6 +54,10 @@ enum Part {
     Small,
     /// Every scenario in scen/ with all its agents, for 30 s each in 2 GiB
     Maps,
+    /// Plans and bounds for the rows of sum-of-costs.tsv
+    Sums,
+    /// Proofs for the rows of least-sums.tsv
+    LeastSums,
 }
 
 struct Run {
@@ -48,6 +67,7 @@ struct Run {
     proved_seconds: Option<f64>,
     check_seconds: f64,
     peak_megabytes: f64,
+    history: Vec<[f64; 3]>,
 }
 
 fn main() -> Result<()> {
@@ -56,12 +76,14 @@ fn main() -> Result<()> {
         Part::Suite => suite(&args),
         Part::Small => folder(&args, "small", 5.0),
         Part::Maps => folder(&args, "scen", 30.0),
+        Part::Sums => sums::plans(&args),
+        Part::LeastSums => sums::proofs(&args),
     }
 }
 
-fn solve(args: &Args, scenario: &Path, agents: Option<&str>, time_limit: f64) -> Result<Run> {
+fn solve(args: &Args, scenario: &Path, flags: &[&str], time_limit: f64) -> Result<Run> {
     let mut command = Command::new(HALFWAY);
-    command.arg("mapf").arg(scenario).args(agents.iter().flat_map(|agents| ["--agents", agents])).stderr(Stdio::null());
+    command.arg("mapf").arg(scenario).args(flags).stderr(Stdio::null());
     command.args(
         format!("--json --proof --memory-limit 2G --threads {} --time-limit {time_limit}", args.threads).split(' '),
     );
@@ -79,6 +101,7 @@ fn solve(args: &Args, scenario: &Path, agents: Option<&str>, time_limit: f64) ->
         seconds: stats["seconds"].as_f64().ok_or("no seconds")?,
         proved_seconds: stats["proved_seconds"].as_f64(),
         check_seconds,
+        history: serde_json::from_value(stats["history"].clone()).unwrap_or_default(),
         peak_megabytes: run.peak_megabytes,
     })
 }
@@ -90,7 +113,7 @@ fn folder(args: &Args, name: &str, time_limit: f64) -> Result<()> {
     scenarios.sort();
     println!("| Scenario | Agents | Status | Makespan | Bound | Seconds | Peak MB |\n|---|--:|---|--:|--:|--:|--:|");
     for scenario in scenarios {
-        let Run { claim, agents, seconds, peak_megabytes, .. } = solve(args, &scenario, None, time_limit)?;
+        let Run { claim, agents, seconds, peak_megabytes, .. } = solve(args, &scenario, &[], time_limit)?;
         let (name, status) = (scenario.file_stem().unwrap_or_default().display(), claim.status);
         let (length, bound) = (shown(claim.length), shown(claim.lower_bound));
         println!("| {name} | {agents} | {status} | {length} | {bound} | {seconds:.3} | {peak_megabytes:.0} |");
@@ -112,7 +135,7 @@ fn suite(args: &Args) -> Result<()> {
         let fields: Vec<&str> = row.split('\t').collect();
         let [map, agents, _, lacam_length, ref proofs @ ..] = fields[..] else { return Err("a short row".into()) };
         let scenario = args.data.join(format!("scen/{map}-random-1.scen"));
-        let run = solve(args, &scenario, Some(agents), TIME_LIMIT)?;
+        let run = solve(args, &scenario, &["--agents", agents], TIME_LIMIT)?;
         let fastest = proofs.iter().filter_map(|seconds| seconds.parse().ok()).reduce(f64::min);
         if run.claim.status == Status::Optimal {
             proved += 1;

@@ -7,17 +7,23 @@ use fastrand::Rng;
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use super::reservations::{LEAVING, OCCUPANTS, Reservations};
-use super::strips::{LANES, Nearness, Strips};
+use super::strips::{LANES, Nearness, Strip, Strips};
 use crate::board::{Graph, Node};
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Agent, Route};
+use crate::mapf::instance::Agent;
 
-/// A route pays for each move, for the history of each cell that it is on, and a price for each
-/// conflict: `CONFLICT_COST + HISTORY_WEIGHT * history`. Without the history in the price, crowds never settle.
-const MOVE_COST: u16 = 1;
-const CONFLICT_COST: u16 = 32;
-const HISTORY_WEIGHT: u16 = 2;
+/// What a route pays in the step that ends at each time.
+pub(in crate::mapf) trait Tariff {
+    /// For any move but a wait.
+    const MOVE: u16 = 0;
+
+    /// For entering each cell of a strip from [each side](super::Side::ALL), and for then being on it.
+    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>);
+
+    /// The first of those, for one move between neighbours.
+    fn of_move(&self, from: Node, to: Node, time: usize) -> u16;
+}
+
 /// Out of reach, or too dear to count.
 const NEVER: u16 = u16::MAX;
 
@@ -30,7 +36,17 @@ struct Span {
     log: u32,
 }
 
-pub(super) struct Router<'a> {
+/// All that the inner loop needs of a strip whose span has begun.
+struct Active {
+    walls: [u16; LANES],
+    number: u32,
+    place: u32,
+    end: u32,
+    /// Where time 0 would be logged.
+    log: u32,
+}
+
+pub(in crate::mapf) struct Router<'a> {
     graph: &'a Graph,
     strips: &'a Strips,
     /// The costs at even and at odd times. Outside a search, all are `NEVER`.
@@ -39,7 +55,7 @@ pub(super) struct Router<'a> {
     spans: Vec<Span>,
     /// The strips of the search, by their first time.
     chosen: Vec<u32>,
-    active: Vec<u32>,
+    active: Vec<Active>,
     /// Every cost computed, by strip and then by time, for the walk back.
     log: Vec<[u16; LANES]>,
     lease: Lease,
@@ -88,50 +104,38 @@ impl<'a> Router<'a> {
         Ok(())
     }
 
-    /// Fills `route`, which has a place for each time up to the horizon. A stop spoils the router.
+    /// Fills `route`, which has a place for each time up to an arrival, from the costs last computed.
     #[inline(always)]
-    pub fn route<S: Simd>(
-        &mut self,
-        simd: S,
-        agent: &Agent,
-        reservations: &Reservations<'_>,
-        route: &mut Route,
-        rng: &mut Rng,
-        meter: &mut Meter<'_>,
-    ) -> Result<(), Stop> {
-        let horizon = route.len() - 1;
-        self.compute_costs(simd, agent.start, reservations, horizon, meter)?;
-        if self.cost(agent.goal, horizon) == NEVER {
+    pub fn walk_back<T: Tariff>(&self, agent: &Agent, tariff: &T, route: &mut [Node], rng: &mut Rng) {
+        let arrival = route.len() - 1;
+        if self.cost(agent.goal, arrival) == NEVER {
             // Every route is too dear to compare, so any will do.
             let direct = agent.direct_route(self.graph).chain(std::iter::repeat(agent.goal));
-            route.iter_mut().zip(direct).for_each(|(slot, node)| *slot = node);
-            return Ok(());
+            return route.iter_mut().zip(direct).for_each(|(slot, node)| *slot = node);
         }
-        route[horizon] = agent.goal;
-        for time in (1..=horizon).rev() {
+        route[arrival] = agent.goal;
+        for time in (1..=arrival).rev() {
             let here = route[time];
-            let price = u32::from(CONFLICT_COST + HISTORY_WEIGHT * reservations.history(here, time));
             let mut noise = rng.u64(..);
             let mut best = u64::MAX;
             for &from in self.graph.padded_moves(here) {
-                let step = u32::from(MOVE_COST) * u32::from(from != here)
-                    + price * u32::from(reservations.meets_head_on(from, here, time));
-                let cost = u32::from(self.cost(from, time - 1)) + step;
+                let step = u64::from(T::MOVE + tariff.of_move(from, here, time)) * u64::from(from != here);
                 // Ties are broken at random.
-                best = best.min(u64::from(cost) << 40 | (noise & 0xff) << 32 | u64::from(from));
+                best = best
+                    .min((u64::from(self.cost(from, time - 1)) + step) << 40 | (noise & 0xff) << 32 | u64::from(from));
                 noise >>= 8;
             }
             route[time - 1] = best as Node;
         }
-        Ok(())
     }
 
+    /// Finds the least cost of each cell and time that the search is confined to. A stop spoils the router.
     #[inline(always)]
-    fn compute_costs<S: Simd>(
+    pub fn compute_costs<S: Simd, T: Tariff>(
         &mut self,
         simd: S,
         start: Node,
-        reservations: &Reservations<'_>,
+        tariff: &T,
         horizon: usize,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
@@ -142,54 +146,66 @@ impl<'a> Router<'a> {
         let mut waiting = &self.chosen[..];
         // Two more turns wipe the last strips from both sheets.
         for time in 1..=horizon as u32 + 2 {
-            while let [strip, rest @ ..] = waiting
-                && self.spans[*strip as usize].first <= time
+            while let [number, rest @ ..] = waiting
+                && let Span { first, end, log } = self.spans[*number as usize]
+                && first <= time
             {
-                self.active.push(*strip);
+                let Strip { place, walls } = strips[*number as usize];
+                self.active.push(Active {
+                    walls,
+                    number: *number,
+                    place: place as u32,
+                    end,
+                    log: log.wrapping_sub(first),
+                });
                 waiting = rest;
             }
             meter.spend(2 * self.active.len() as u64 + 16)?;
             let [even, odd] = &mut self.sheets;
             let (before, after) = if time % 2 == 1 { (&even[..], &mut odd[..]) } else { (&odd[..], &mut even[..]) };
-            let mut index = 0;
-            while let Some(&number) = self.active.get(index) {
-                let (strip, span) = (&strips[number as usize], self.spans[number as usize]);
-                let target = &mut after[strip.place..][..LANES];
-                if time >= span.end {
-                    target.fill(NEVER);
-                    if time > span.end {
+            let (log, stride, mut index) = (&mut self.log[..], *stride, 0);
+            while let Some(strip) = self.active.get(index) {
+                let place = strip.place as usize;
+                let target = &mut after[place..place + LANES];
+                if time >= strip.end {
+                    u16x16::splat(simd, NEVER).store_slice(target);
+                    if time > strip.end {
                         self.active.swap_remove(index);
                     } else {
                         index += 1;
                     }
                     continue;
                 }
-                let (history, counts) = reservations.slot(number as usize, time as usize);
-                let (history, counts) = (u16x16::from_slice(simd, history), u16x16::from_slice(simd, counts));
-                let price = history * HISTORY_WEIGHT + CONFLICT_COST;
-                let mut moved = u16x16::splat(simd, NEVER);
-                let origins = [strip.place - 1, strip.place + 1, strip.place - stride, strip.place + stride];
-                for (origin, leaving) in origins.into_iter().zip(LEAVING) {
-                    let head_on = (counts & leaving).simd_eq(0).select(u16x16::splat(simd, 0), price);
-                    moved = moved.min(u16x16::from_slice(simd, &before[origin..][..LANES]).saturating_add(head_on));
-                }
-                let waited = u16x16::from_slice(simd, &before[strip.place..][..LANES]);
-                let toll = history + (counts & OCCUPANTS) * price;
-                let cost = waited.min(moved.saturating_add(MOVE_COST)).saturating_add(toll)
-                    | u16x16::load_array_ref(simd, &strip.walls);
+                let ([left, right, above, below], toll) = tariff.of_strip(simd, strip.number as usize, time as usize);
+                let around = &before[place - stride..place + stride + LANES];
+                let across = load(simd, around, stride - 1)
+                    .saturating_add(left)
+                    .min(load(simd, around, stride + 1).saturating_add(right));
+                let along = load(simd, around, 0)
+                    .saturating_add(above)
+                    .min(load(simd, around, 2 * stride).saturating_add(below));
+                let cost =
+                    load(simd, around, stride).min(across.min(along).saturating_add(T::MOVE)).saturating_add(toll)
+                        | u16x16::load_array_ref(simd, &strip.walls);
                 cost.store_slice(target);
-                cost.store_array(&mut self.log[(span.log + time - span.first) as usize]);
+                cost.store_array(&mut log[strip.log.wrapping_add(time) as usize]);
                 index += 1;
             }
         }
         Ok(())
     }
 
+    /// A cost past 16 bits reads as `u16::MAX`.
     #[inline(always)]
-    fn cost(&self, node: Node, time: usize) -> u16 {
+    pub fn cost(&self, node: Node, time: usize) -> u16 {
         let (strip, lane) = self.strips.locate(node);
         let Span { first, end, log } = self.spans[strip];
         let since = (time as u32).wrapping_sub(first);
         if since < end - first { self.log[(log + since) as usize][lane] } else { NEVER }
     }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, sheet: &[u16], place: usize) -> u16x16<S> {
+    u16x16::from_slice(simd, &sheet[place..place + LANES])
 }

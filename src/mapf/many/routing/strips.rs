@@ -4,7 +4,20 @@ use crate::board::{Graph, Node};
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Agent;
 
-pub(super) const LANES: usize = 16;
+pub(in crate::mapf) const LANES: usize = 16;
+
+/// Where a neighbour of a cell lies.
+#[derive(Clone, Copy)]
+pub(in crate::mapf) enum Side {
+    Left,
+    Right,
+    Above,
+    Below,
+}
+
+impl Side {
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Above, Self::Below];
+}
 
 /// A strip that has free cells.
 pub(super) struct Strip {
@@ -26,12 +39,12 @@ pub(in crate::mapf) struct Strips {
 
 /// How far the nearest cells of a strip are from one agent's ends.
 #[derive(Clone, Copy)]
-pub(super) struct Nearness {
-    pub strip: u32,
-    pub from_start: u16,
-    pub to_goal: u16,
+pub(in crate::mapf) struct Nearness {
+    pub(super) strip: u32,
+    pub(super) from_start: u16,
+    pub(super) to_goal: u16,
     /// The shortest route through the strip.
-    pub through: u16,
+    pub(super) through: u16,
 }
 
 impl Strips {
@@ -53,23 +66,34 @@ impl Strips {
         Ok(Self { strips, stride, sheet_len: (usize::from(graph.grid().height()) + 2) * stride, spots, _lease: lease })
     }
 
+    pub fn len(&self) -> usize {
+        self.strips.len()
+    }
+
+    /// The side of `node` on which its neighbour `other` lies.
+    #[inline(always)]
+    pub fn side(&self, node: Node, other: Node) -> Side {
+        Side::ALL[2 * usize::from(self.locate(node).1 == self.locate(other).1) + usize::from(other > node)]
+    }
+
     /// The strip and the lane of `node`.
     #[inline(always)]
-    pub(super) fn locate(&self, node: Node) -> (usize, usize) {
+    pub fn locate(&self, node: Node) -> (usize, usize) {
         let spot = self.spots[node as usize] as usize;
         (spot / LANES, spot % LANES)
     }
 
-    /// The strips that `agent` can reach, nearest to its start first.
-    pub(super) fn nearness(
+    /// The strips on the routes of `agent` that take at most `longest` steps, nearest to its start first.
+    pub fn nearness(
         &self,
         graph: &Graph,
         agent: &Agent,
+        longest: u32,
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<Nearness>, Stop> {
-        let mut nearness: Vec<Nearness> = lease.vec(self.strips.len())?;
         let mut scratch = lease.sibling();
+        let mut nearness: Vec<Nearness> = scratch.vec(self.strips.len())?;
         // One more than each strip's place in `nearness`.
         let mut ranks: Vec<u32> = scratch.zeroed(self.strips.len())?;
         let mut seen: Vec<bool> = scratch.zeroed(graph.len())?;
@@ -92,11 +116,14 @@ impl Strips {
                 (near.to_goal, near.through) = (near.to_goal.min(to_goal), near.through.min(through));
                 for &next in &graph.padded_moves(node)[1..] {
                     queue[tail] = (next, distance.wrapping_add_signed(agent.slope.rise(node, next)));
-                    tail += usize::from(!std::mem::replace(&mut seen[next as usize], true));
+                    let is_in_reach = depth + queue[tail].1 < longest;
+                    tail += usize::from(!std::mem::replace(&mut seen[next as usize], true) & is_in_reach);
                 }
             }
             depth += 1;
         }
+        nearness.shrink_to_fit();
+        lease.grow(size_of_val(&*nearness))?;
         Ok(nearness)
     }
 }

@@ -1,0 +1,27 @@
+//! The proofs of a lower bound on the sum of costs. Each gives the bound that it shows.
+
+mod cores;
+mod search;
+mod tolls;
+mod trips;
+
+use super::unproved::Unproved;
+use crate::limits::Budget;
+use crate::model::{Puzzle, SumArgument};
+use trips::Trips;
+
+/// For plans of at most `horizon` steps. `u64::MAX` says that there are none. A search goes no further than `claimed`.
+pub(super) fn bound_shown(
+    puzzle: &Puzzle,
+    argument: &SumArgument,
+    horizon: Option<u32>,
+    claimed: u64,
+    budget: &Budget,
+) -> Result<u64, Unproved> {
+    let trips = Trips { puzzle, horizon: horizon.unwrap_or(u32::MAX), budget };
+    match argument {
+        SumArgument::Tolls { step, tolls } => tolls::bound_shown(trips, *step, tolls),
+        SumArgument::Cores(cores) => cores::bound_shown(trips, cores),
+        SumArgument::Search => Ok(search::bound_shown(trips, claimed)?),
+    }
+}

@@ -1,0 +1,46 @@
+//! Where an agent can be at each time, if it is to arrive within a horizon.
+
+use crate::board::Cell;
+use crate::check::floor::{Labels, NEVER};
+use crate::check::simultaneous::destinations;
+use crate::limits::{Budget, Stop};
+use crate::model::Puzzle;
+
+#[derive(Clone, Copy)]
+pub(super) struct Trips<'a> {
+    pub puzzle: &'a Puzzle,
+    pub horizon: u32,
+    pub budget: &'a Budget,
+}
+
+pub(super) struct Trip<'a> {
+    puzzle: &'a Puzzle,
+    pub start: Cell,
+    pub goal: Cell,
+    pub to_goal: Labels<'a>,
+}
+
+impl<'a> Trips<'a> {
+    pub fn len(self) -> usize {
+        self.puzzle.starts().len()
+    }
+
+    /// `None` if the agent cannot arrive within the horizon even alone.
+    pub fn of(self, agent: usize) -> Result<Option<Trip<'a>>, Stop> {
+        let (puzzle, start, goal) = (self.puzzle, self.puzzle.starts()[agent], self.puzzle.goals()[agent]);
+        let trip = Trip { puzzle, start, goal, to_goal: Labels::distances(puzzle, &[goal], self.budget)? };
+        Ok((trip.distance() != NEVER && trip.distance() <= self.horizon).then_some(trip))
+    }
+}
+
+impl Trip<'_> {
+    pub fn distance(&self) -> u32 {
+        self.to_goal.at(self.start)
+    }
+
+    /// Where a step from `from` that ends at `time` can go, for an arrival by `latest`.
+    pub fn onward(&self, from: Cell, time: u32, latest: u32) -> impl Iterator<Item = Cell> {
+        let in_time = move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= latest.into();
+        destinations(self.puzzle.grid(), from).filter(in_time)
+    }
+}

@@ -1,0 +1,230 @@
+//! Plans, by negotiated congestion whose price rises slowly.
+//!
+//! Each agent takes its cheapest route, paying for every step, for the history of each cell, and a price
+//! for each other agent that it meets. In a *cycle*, that price rises from little until no conflict is
+//! left. The slower the rise, the better the plan, so each cycle is longer than the last.
+
+use std::time::{Duration, Instant};
+
+use super::pathfinder::{Pathfinder, STEP};
+use super::traffic::{MAX_PRICE, Traffic};
+use crate::board::Node;
+use crate::limits::{Budget, Lease, Meter, Stop};
+use crate::mapf::instance::{Instance, Route, node_at};
+use crate::mapf::many::method::{Desk, Method};
+use crate::mapf::many::policy::Cycles;
+use crate::mapf::rules::Resource;
+
+/// The price of a conflict, in steps, at the start of a cycle and at its planned end.
+const PRICES: (f64, f64) = (0.45, 3.0);
+/// The share of that price which a round adds to the history of an overfull cell, and takes from an empty one's.
+const HISTORY_RATES: (f64, f64) = (0.5, 0.3);
+/// With so few agents in conflict, it is quicker to follow them than to look at every route.
+const FEW_UNSETTLED: usize = 24;
+/// The share of the agents without a conflict that a round reroutes.
+const SETTLED_SHARE: f64 = 0.25;
+const FIRST_ROUNDS: f64 = 4.0;
+const GROWTH: f64 = 4.0;
+/// Past its planned end, a cycle moves at least so far in a round, and is given up at so much progress.
+const OVERRUN: (f64, f64) = (0.02, 100.0);
+/// The share of the time left by which a cycle reaches its planned end.
+const TIME_SHARE: f64 = 0.5;
+
+#[derive(Default)]
+pub(in crate::mapf::many) struct Annealing<'a>(Option<Negotiation<'a>>);
+
+impl<'a> Method<'a> for Annealing<'a> {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut negotiation = self.0.take().map_or_else(|| Negotiation::new(desk, budget), Ok)?;
+        let mut meter = budget.meter();
+        while meter.spent() < work {
+            negotiation.advance(desk, budget, &mut meter)?;
+            if desk.cycles == Cycles::Over {
+                return Ok(());
+            }
+        }
+        self.0 = Some(negotiation);
+        Ok(())
+    }
+}
+
+/// One rise of the price.
+struct Cycle {
+    began: Instant,
+    rounds: f64,
+    /// What the time limit leaves for it. Only a cycle that this hurries depends on the clock.
+    time: Duration,
+    /// From 0 at the start to 1 at the planned end, and on while conflicts remain.
+    progress: f64,
+}
+
+impl Cycle {
+    fn new(rounds: f64, budget: &Budget) -> Self {
+        let time = budget.time_left().map_or(Duration::MAX, |left| left.mul_f64(TIME_SHARE));
+        Self { began: Instant::now(), rounds, time, progress: 0.0 }
+    }
+
+    fn advance(&mut self) {
+        let least = if self.progress < 1.0 { 0.0 } else { OVERRUN.0 };
+        let by_clock = self.began.elapsed().div_duration_f64(self.time);
+        self.progress = by_clock.max(self.progress + self.rounds.recip().max(least));
+    }
+
+    fn price(&self) -> u16 {
+        let steps = PRICES.0 * (PRICES.1 / PRICES.0).powf(self.progress);
+        ((f64::from(STEP) * steps) as u16).min(MAX_PRICE)
+    }
+}
+
+#[derive(Clone, Default)]
+struct Standing {
+    /// Whether it may have been in conflict at the end of the last round.
+    is_unsettled: bool,
+    /// The reroutings in a row that a conflict has forced.
+    streak: u32,
+    /// What its route paid beyond its steps, in steps.
+    paid: u32,
+}
+
+struct Negotiation<'a> {
+    instance: &'a Instance,
+    pathfinder: Pathfinder<'a>,
+    traffic: Traffic<'a>,
+    /// Each is in the traffic. An agent has an empty one until it is first routed.
+    routes: Vec<Route>,
+    standings: Vec<Standing>,
+    /// The cells and times that have a history.
+    contested: Vec<(Node, usize)>,
+    cycle: Cycle,
+    lease: Lease,
+}
+
+impl<'a> Negotiation<'a> {
+    fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+        let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
+        let steps: usize = instance.agents.iter().map(|agent| agent.distance as usize + 1).sum();
+        Ok(Self {
+            instance,
+            traffic: Traffic::new(pathfinder.strips, budget)?,
+            pathfinder,
+            routes: vec![Route::new(); instance.agents.len()],
+            standings: vec![Standing::default(); instance.agents.len()],
+            contested: Vec::new(),
+            cycle: Cycle::new(FIRST_ROUNDS, budget),
+            lease: budget.lease(4 * steps * size_of::<Node>())?,
+        })
+    }
+
+    /// One round.
+    fn advance(&mut self, desk: &mut Desk<'a>, budget: &Budget, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        self.traffic.price = self.cycle.price();
+        let horizon = desk.incumbent.sum_horizon().unwrap_or(u32::MAX);
+        let mut order = Vec::from_iter(0..self.routes.len());
+        self.pathfinder.rng.shuffle(&mut order);
+        let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;
+        let unsettled = self.unsettled() as f64 / order.len() as f64;
+        let share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 { 1.0 } else { unsettled });
+        let mut rerouted = Vec::new();
+        for &agent in &order {
+            let (route, mut conflicts, mut last) = (&self.routes[agent], 0, 0);
+            if self.standings[agent].is_unsettled {
+                meter.spend(2 * route.len() as u64)?;
+                self.traffic.each_conflict(route, |_, time| (conflicts, last) = (conflicts + 1, time as u32));
+            }
+            if conflicts > 0
+                || route.is_empty()
+                || route.len() as u32 - 1 > horizon
+                || self.pathfinder.rng.f64() < share
+            {
+                let latest = self.latest_arrival(agent, conflicts, last);
+                self.reroute(agent, latest.min(horizon), meter)?;
+                budget.count_states(self.routes[agent].len() as u64);
+                rerouted.push(agent);
+            }
+        }
+        let mut overfull = self.find_conflicts(if is_ending { &rerouted } else { &order }, meter)?;
+        if is_ending && (1..=4 * FEW_UNSETTLED).contains(&overfull.len()) {
+            for (route, standing) in self.routes.iter().zip(&mut self.standings) {
+                let is_there =
+                    |&(node, time): &(Node, usize)| [time - 1, time].map(|time| node_at(route, time)).contains(&node);
+                standing.is_unsettled = overfull.iter().any(is_there);
+            }
+        } else if is_ending {
+            overfull = self.find_conflicts(&order, meter)?;
+        }
+        self.update_history(overfull, meter)?;
+        self.cycle.advance();
+        if self.unsettled() == 0 {
+            desk.incumbent.offer(self.routes.clone())?;
+        } else if self.cycle.progress < OVERRUN.1 {
+            return Ok(());
+        }
+        for (node, time) in self.contested.drain(..) {
+            *self.traffic.history(node, time)? = 0;
+        }
+        let has_time = budget.time_left().is_none_or(|left| left > self.cycle.began.elapsed().mul_f64(GROWTH));
+        desk.cycles = if has_time { Cycles::Later } else { Cycles::Over };
+        // A cycle that ended early earns less growth.
+        self.cycle = Cycle::new(self.cycle.rounds * (GROWTH * self.cycle.progress).clamp(1.0, GROWTH), budget);
+        Ok(())
+    }
+
+    fn unsettled(&self) -> usize {
+        self.standings.iter().filter(|standing| standing.is_unsettled).count()
+    }
+
+    /// A search costs more the later it looks, so it looks only as far as may pay. An agent that stays in
+    /// conflict looks ever further, and a parked one past its `last` conflict.
+    fn latest_arrival(&mut self, agent: usize, conflicts: u32, last: u32) -> u32 {
+        let (standing, distance) = (&mut self.standings[agent], self.instance.agents[agent].distance);
+        let (arrival, price) =
+            (distance.max(self.routes[agent].len().saturating_sub(1) as u32), u32::from(self.traffic.price));
+        standing.streak = if conflicts > 0 { standing.streak + 1 } else { 0 };
+        let stride = 2 + price / u32::from(4 * STEP);
+        let wanted = standing.streak * stride + (arrival - distance) / 10 + (last + 1).saturating_sub(arrival);
+        arrival + 2 + wanted.min(standing.paid + conflicts * price / u32::from(STEP))
+    }
+
+    fn reroute(&mut self, agent: usize, latest: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let route = &mut self.routes[agent];
+        self.traffic.remove(route)?;
+        let price = self.pathfinder.route(agent, latest, &self.traffic, route, meter)?;
+        self.standings[agent].paid = ((price / u64::from(STEP)) as u32 + 1).saturating_sub(route.len() as u32);
+        self.traffic.add(route)
+    }
+
+    /// Notes which of `agents` are in conflict, and returns where and when.
+    fn find_conflicts(&mut self, agents: &[usize], meter: &mut Meter<'_>) -> Result<Vec<(Node, usize)>, Stop> {
+        let mut overfull = Vec::new();
+        for &agent in agents {
+            let (route, before) = (&self.routes[agent], overfull.len());
+            meter.spend(2 * route.len() as u64 + 8)?;
+            self.traffic.each_conflict(route, |_, time| overfull.push((node_at(route, time), time)));
+            self.standings[agent].is_unsettled = overfull.len() > before;
+        }
+        overfull.sort_unstable();
+        overfull.dedup();
+        Ok(overfull)
+    }
+
+    /// Makes overfull cells dearer and empty ones cheaper.
+    fn update_history(&mut self, overfull: Vec<(Node, usize)>, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let traffic = &mut self.traffic;
+        let [rise, fall] = [HISTORY_RATES.0, HISTORY_RATES.1].map(|rate| (rate * f64::from(traffic.price)) as u16);
+        meter.spend(4 * self.contested.len() as u64)?;
+        self.contested.retain(|&(node, time)| {
+            let fall = if traffic.users(Resource::Cell(node), time) == 0 { fall } else { 0 };
+            traffic.history(node, time).is_ok_and(|history| {
+                *history = history.saturating_sub(fall);
+                *history > 0
+            })
+        });
+        self.lease.reserve(&mut self.contested, overfull.len())?;
+        for (node, time) in overfull {
+            let history = traffic.history(node, time)?;
+            self.contested.extend((*history == 0).then_some((node, time)));
+            *history = history.saturating_add(rise);
+        }
+        Ok(())
+    }
+}

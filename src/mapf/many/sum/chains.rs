@@ -1,0 +1,147 @@
+//! Better plans from the best one, by ejection chains.
+//!
+//! A delayed agent takes a quicker route through others. Each that it meets is rerouted in turn, at a
+//! rising price for a conflict, and may spend what the chain has saved so far. A chain that leaves no
+//! conflict is kept, and any other is undone.
+
+use super::pathfinder::{Pathfinder, STEP};
+use super::traffic::{MAX_PRICE, Traffic};
+use crate::board::Node;
+use crate::limits::{Budget, Lease, Meter, Stop};
+use crate::mapf::instance::{Instance, Route, drop_final_waits, move_at, node_at, sum_of_costs};
+use crate::mapf::many::method::{Desk, Method};
+
+/// A chain's first price for a conflict, in steps, is drawn from this range.
+const FIRST_PRICES: (f64, f64) = (0.4, 3.2);
+/// Each link multiplies it by this.
+const RISE: f64 = 1.3;
+/// A chain is given up at so many links, or with more than so many agents waiting.
+const MOST_LINKS: usize = 40;
+const MOST_WAITING: usize = 10;
+/// The share of the chains that may lose a step, which gets the walk out of a local minimum.
+const UPHILL_SHARE: f64 = 0.05;
+
+#[derive(Default)]
+pub(in crate::mapf::many) struct Chains<'a>(Option<Walk<'a>>);
+
+impl<'a> Method<'a> for Chains<'a> {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut walk = self.0.take().map_or_else(|| Walk::new(desk, budget), Ok)?;
+        let (mut meter, horizon) = (budget.meter(), desk.incumbent.sum_horizon().unwrap_or(u32::MAX));
+        let is_late = |route: &Route| route.len() as u32 - 1 > horizon;
+        if desk.incumbent.sum() < Some(walk.least) || walk.routes.iter().any(is_late) {
+            walk.start_from(&desk.incumbent.routes().unwrap_or_default(), &mut meter)?;
+        }
+        while meter.spent() < work {
+            walk.try_chain(horizon, &mut meter)?;
+        }
+        let sum = sum_of_costs(&walk.routes);
+        if sum < walk.least {
+            walk.least = sum;
+            desk.incumbent.offer(walk.routes.clone())?;
+        }
+        self.0 = Some(walk);
+        Ok(())
+    }
+}
+
+/// A random walk among plans.
+struct Walk<'a> {
+    instance: &'a Instance,
+    pathfinder: Pathfinder<'a>,
+    /// Invariant between chains: it holds `routes`, which are free of conflicts, and no history.
+    traffic: Traffic<'a>,
+    routes: Vec<Route>,
+    /// The least sum that it has had.
+    least: u64,
+    lease: Lease,
+}
+
+impl<'a> Walk<'a> {
+    fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+        let pathfinder = Pathfinder::new(desk, budget)?;
+        let traffic = Traffic::new(pathfinder.strips, budget)?;
+        Ok(Self {
+            instance: desk.instance,
+            pathfinder,
+            traffic,
+            routes: Vec::new(),
+            least: u64::MAX,
+            lease: budget.empty_lease(),
+        })
+    }
+
+    fn start_from(&mut self, routes: &[Route], meter: &mut Meter<'_>) -> Result<(), Stop> {
+        self.routes.drain(..).try_for_each(|route| self.traffic.remove(&route))?;
+        self.lease = self.lease.sibling();
+        for route in routes {
+            meter.spend(8 * route.len() as u64)?;
+            self.lease.grow(2 * size_of_val(&route[..]))?;
+            let mut route = route.clone();
+            drop_final_waits(&mut route);
+            self.traffic.add(&route)?;
+            self.routes.push(route);
+        }
+        self.least = sum_of_costs(&self.routes);
+        Ok(())
+    }
+
+    fn try_chain(&mut self, horizon: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let (rng, agents) = (&mut self.pathfinder.rng, &self.instance.agents);
+        let drawn = [(); 2].map(|()| rng.usize(..agents.len()));
+        let delay = |&agent: &usize| self.routes[agent].len() as u32 - 1 - agents[agent].distance;
+        let mut waiting = Vec::from_iter(drawn.into_iter().max_by_key(delay));
+        let mut price = f64::from(STEP) * FIRST_PRICES.0 * (FIRST_PRICES.1 / FIRST_PRICES.0).powf(rng.f64());
+        let mut saved = u32::from(rng.f64() < UPHILL_SHARE);
+        let (mut links, mut contested) = (Vec::new(), Vec::new());
+        while links.len() < MOST_LINKS
+            && waiting.len() <= MOST_WAITING
+            && let Some(agent) = waiting.pop()
+        {
+            if !links.is_empty() && !self.is_in_conflict(agent) {
+                continue;
+            }
+            let (mut route, arrival) = (Route::new(), self.routes[agent].len() as u32 - 1);
+            self.traffic.price = (price as u16).min(MAX_PRICE);
+            self.traffic.remove(&self.routes[agent])?;
+            self.pathfinder.route(agent, (arrival + saved).min(horizon), &self.traffic, &mut route, meter)?;
+            self.traffic.add(&route)?;
+            saved = saved + arrival + 1 - route.len() as u32;
+            links.push((agent, std::mem::replace(&mut self.routes[agent], route)));
+            for (node, time) in self.eject(agent, &mut waiting, meter)? {
+                let price = self.traffic.price;
+                self.traffic.history(node, time).map(|history| *history = history.saturating_add(price))?;
+                contested.push((node, time));
+            }
+            price *= RISE;
+        }
+        if links.iter().any(|&(agent, _)| self.is_in_conflict(agent)) {
+            for (agent, route) in links.into_iter().rev() {
+                self.traffic.remove(&self.routes[agent])?;
+                self.traffic.add(&route)?;
+                self.routes[agent] = route;
+            }
+        }
+        contested.into_iter().try_for_each(|(node, time)| self.traffic.history(node, time).map(|history| *history = 0))
+    }
+
+    fn is_in_conflict(&self, agent: usize) -> bool {
+        let mut is_found = false;
+        self.traffic.each_conflict(&self.routes[agent], |_, _| is_found = true);
+        is_found
+    }
+
+    /// Adds those that `agent` meets to `waiting`, and returns where and when it meets them.
+    fn eject(&self, agent: usize, waiting: &mut Vec<usize>, meter: &mut Meter<'_>) -> Result<Vec<(Node, usize)>, Stop> {
+        let (route, mut meetings) = (&self.routes[agent], Vec::new());
+        self.traffic.each_conflict(route, |_, time| meetings.push((node_at(route, time), time)));
+        meter.spend((8 * route.len() + meetings.len() * self.routes.len()) as u64)?;
+        for (other, theirs) in self.routes.iter().enumerate().filter(|_| !meetings.is_empty()) {
+            let meets = |&(_, time): &(Node, usize)| move_at(route, time).conflicts_with(move_at(theirs, time));
+            if other != agent && meetings.iter().any(meets) && !waiting.contains(&other) {
+                waiting.push(other);
+            }
+        }
+        Ok(meetings)
+    }
+}

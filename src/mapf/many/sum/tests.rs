@@ -1,0 +1,87 @@
+//! Holds each method, alone, to the exact search. The library's tests hold that to a naive one.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+
+use super::{Annealing, Chains, Cores, Exact, Tolls};
+use crate::board::simd::{Level, every_level};
+use crate::mapf::instance::Instance;
+use crate::mapf::many::incumbent::Incumbent;
+use crate::mapf::many::lacam::Planner;
+use crate::mapf::many::method::{Desk, Method};
+use crate::mapf::many::policy::Cycles;
+use crate::mapf::many::portfolio;
+use crate::mapf::many::routing::Strips;
+use crate::mapf::many::tests::{assert_legal, crowded_puzzles, with_instance};
+use crate::{MapfPuzzle, Objective, Options};
+
+type Make = for<'a> fn(&'a Instance) -> Box<dyn Method<'a> + 'a>;
+
+const EXACT: Make = |_| Box::new(Exact::default());
+
+/// The bound and the best sum after a first plan, and then after `work` by one method.
+fn progress(puzzle: &MapfPuzzle, make: Make, work: u64, level: Level) -> Option<[(u64, u64); 2]> {
+    let mut figures = None;
+    with_instance(puzzle, |instance, incumbent, budget| {
+        let standing = |incumbent: &Incumbent<'_>| incumbent.sum().map(|sum| (incumbent.sum_bound(), sum));
+        let (strips, rng) = (Strips::new(&instance.graph, budget).unwrap(), Rng::with_seed(0));
+        let mut desk =
+            Desk { instance, incumbent, strips: Some(&strips), level, rng, at_bound: None, cycles: Cycles::First };
+        Planner::default().take_turn(&mut desk, u64::MAX, budget).unwrap();
+        let Some(before) = standing(incumbent) else { return };
+        make(instance).take_turn(&mut desk, work, &budget.share()).unwrap();
+        assert_legal(puzzle, instance, &incumbent.routes().unwrap());
+        figures = standing(incumbent).map(|after| [before, after]);
+    });
+    figures
+}
+
+/// Each with its least sum.
+fn solvable_puzzles(seed: u64, count: usize) -> impl Iterator<Item = (MapfPuzzle, u64)> {
+    crowded_puzzles(seed, count).filter(|puzzle| !puzzle.starts().is_empty()).filter_map(|puzzle| {
+        let puzzle = puzzle.with_objective(Objective::SumOfCosts);
+        let [_, (bound, sum)] = progress(&puzzle, EXACT, 1 << 22, Level::new())?;
+        (bound == sum).then_some((puzzle, sum))
+    })
+}
+
+#[test]
+fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
+    let methods: [Make; 4] = [
+        |_| Box::new(Annealing::default()),
+        |_| Box::new(Chains::default()),
+        |_| Box::new(Tolls::default()),
+        |_| Box::new(Cores::new()),
+    ];
+    let (levels, mut reached) = (every_level(), [0; 4]);
+    for (round, (puzzle, least)) in solvable_puzzles(1, 600).enumerate() {
+        for (make, reached) in methods.into_iter().zip(&mut reached) {
+            let [before, (bound, sum)] = progress(&puzzle, make, 1 << 17, levels[round % levels.len()]).unwrap();
+            assert!(bound <= least && least <= sum, "{bound}, {least}, {sum}: {puzzle:?}");
+            *reached += usize::from((before.0 < least && bound == least) || (before.1 > least && sum == least));
+        }
+    }
+    assert!(reached.iter().all(|&count| count > 20), "{reached:?}");
+}
+
+/// These puzzles are too small for `solve` to start threads, so the portfolio is run directly.
+#[test]
+fn several_threads_prove_the_least_sum() {
+    let mut solved = 0;
+    for (seed, (puzzle, least)) in (0..).zip(solvable_puzzles(2, 200)) {
+        with_instance(&puzzle, |instance, incumbent, budget| {
+            let options = Options::new().threads(2 + seed as usize % 2).seed(seed);
+            portfolio::run(
+                instance,
+                incumbent,
+                &options,
+                Level::new(),
+                &budget.phase(Duration::ZERO, incumbent.settled()),
+            );
+            assert_eq!((incumbent.sum(), incumbent.sum_bound()), (Some(least), least), "{puzzle:?}");
+            solved += 1;
+        });
+    }
+    assert!(solved > 50, "{solved}");
+}

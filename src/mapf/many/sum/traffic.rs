@@ -1,0 +1,155 @@
+//! How many agents use each resource at each time, conflicts and all, and what a route then pays.
+//!
+//! A cell has two numbers for each time: its *history*, and its *counts*. Those are 8 bits for the agents
+//! on it, and 2 for those that have just left it each way. An agent that has arrived for good is *parked*,
+//! and is in neither.
+//!
+//! Counts wrap, which can misprice a pile-up but never hide it: a crowd grows at most fivefold in a
+//! step, so some cell has first held between 2 and 255. Where none has, every count is exact.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+use super::pages::Pages;
+use super::pathfinder::Prices;
+use crate::board::Node;
+use crate::limits::{Budget, Lease, Stop};
+use crate::mapf::many::routing::{LANES, Side, Strips, Tariff};
+use crate::mapf::rules::Resource;
+
+const HISTORY: usize = 0;
+const COUNTS: usize = 1;
+const OCCUPANTS: u16 = 0xff;
+const NEVER_PARKED: u16 = u16::MAX;
+/// Dearer than almost any detour, and yet a route can pay it several times within 16 bits.
+pub(super) const MAX_PRICE: u16 = 8000;
+/// Keeps the price of any crowd, and of a parked agent, within 16 bits.
+const MOST_COUNTED: u16 = u16::MAX / MAX_PRICE - 1;
+
+#[inline(always)]
+fn leaving(side: Side) -> (u16, u16) {
+    (3 << (8 + 2 * side as u16), 1 << (8 + 2 * side as u16))
+}
+
+pub(super) struct Traffic<'a> {
+    strips: &'a Strips,
+    pages: Pages<2>,
+    /// For each strip, the first time after the arrival of the agent whose goal each cell is.
+    parked: Vec<[u16; LANES]>,
+    /// What a route pays for each other user of a resource.
+    pub price: u16,
+    _lease: Lease,
+}
+
+impl<'a> Traffic<'a> {
+    pub fn new(strips: &'a Strips, budget: &Budget) -> Result<Self, Stop> {
+        let mut lease = budget.empty_lease();
+        let parked = lease.filled(strips.len(), [NEVER_PARKED; LANES])?;
+        Ok(Self { strips, pages: Pages::new(strips, budget)?, parked, price: 0, _lease: lease })
+    }
+
+    pub fn add(&mut self, route: &[Node]) -> Result<(), Stop> {
+        self.count(route, route.len() as u16, 1)
+    }
+
+    /// Takes out a route that was added, or an empty one.
+    pub fn remove(&mut self, route: &[Node]) -> Result<(), Stop> {
+        self.count(route, NEVER_PARKED, 1u16.wrapping_neg())
+    }
+
+    #[inline(always)]
+    fn count(&mut self, route: &[Node], parked: u16, sign: u16) -> Result<(), Stop> {
+        let Some(&start) = route.first() else { return Ok(()) };
+        let (mut from, mut was) = (start, self.strips.locate(start));
+        for (time, &to) in route.iter().enumerate().skip(1) {
+            let is = self.strips.locate(to);
+            let left = if from == to { 0 } else { leaving(self.strips.side(from, to)).1 };
+            for ((strip, lane), unit) in [(is, 1), (was, left)] {
+                let counts = &mut self.pages.get_mut(strip, time)?[COUNTS][lane];
+                *counts = counts.wrapping_add(unit.wrapping_mul(sign));
+            }
+            (from, was) = (to, is);
+        }
+        self.parked[was.0][was.1] = parked;
+        Ok(())
+    }
+
+    /// The agents that use `resource` in the step that ends at `time`.
+    #[inline(always)]
+    pub fn users(&self, resource: Resource, time: usize) -> u16 {
+        match resource {
+            Resource::Cell(node) => {
+                let (strip, lane) = self.strips.locate(node);
+                let is_parked = time >= self.parked[strip][lane].into();
+                (self.pages.get(strip, time)[COUNTS][lane] & OCCUPANTS) + u16::from(is_parked)
+            }
+            Resource::Edge(low, high) => self.crossing(low, high, time) + self.crossing(high, low, time),
+        }
+    }
+
+    /// Calls `visit` with each resource, and its time, that a route which was added shares with others.
+    /// An edge is passed over unless it is used both ways.
+    #[inline(always)]
+    pub fn each_conflict(&self, route: &[Node], mut visit: impl FnMut(Resource, usize)) {
+        for (time, step) in (1..).zip(route.windows(2)) {
+            let (from, to) = (step[0], step[1]);
+            if self.users(Resource::Cell(to), time) > 1 {
+                visit(Resource::Cell(to), time);
+            }
+            if from != to && self.crossing(to, from, time) > 0 {
+                visit(Resource::Edge(from.min(to), from.max(to)), time);
+            }
+        }
+        let goal = route[route.len() - 1];
+        let (strip, lane) = self.strips.locate(goal);
+        for time in route.len()..self.pages.end(strip) {
+            if self.pages.get(strip, time)[COUNTS][lane] & OCCUPANTS > 0 {
+                visit(Resource::Cell(goal), time);
+            }
+        }
+    }
+
+    pub fn history(&mut self, node: Node, time: usize) -> Result<&mut u16, Stop> {
+        let (strip, lane) = self.strips.locate(node);
+        Ok(&mut self.pages.get_mut(strip, time)?[HISTORY][lane])
+    }
+
+    #[inline(always)]
+    fn crossing(&self, from: Node, to: Node, time: usize) -> u16 {
+        let ((strip, lane), (field, unit)) = (self.strips.locate(from), leaving(self.strips.side(from, to)));
+        (self.pages.get(strip, time)[COUNTS][lane] & field) >> unit.trailing_zeros()
+    }
+}
+
+impl Tariff for Traffic<'_> {
+    #[inline(always)]
+    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
+        let slot = self.pages.get(strip, time);
+        let (history, counts) =
+            (u16x16::load_array_ref(simd, &slot[HISTORY]), u16x16::load_array_ref(simd, &slot[COUNTS]));
+        let (free, price) = (u16x16::splat(simd, 0), u16x16::splat(simd, self.price));
+        let parked = u16x16::load_array_ref(simd, &self.parked[strip]).simd_le(time as u16).select(price, free);
+        let mut entering = [free; 4];
+        for (toll, side) in entering.iter_mut().zip(Side::ALL) {
+            *toll = (counts & leaving(side).0).simd_eq(0).select(free, price);
+        }
+        (entering, history.saturating_add((counts & OCCUPANTS).min(MOST_COUNTED) * price + parked))
+    }
+
+    #[inline(always)]
+    fn of_move(&self, from: Node, to: Node, time: usize) -> u16 {
+        if self.crossing(to, from, time) > 0 { self.price } else { 0 }
+    }
+}
+
+impl Prices for Traffic<'_> {
+    #[inline(always)]
+    fn of_goal(&self, strip: usize, lane: usize, time: usize) -> u32 {
+        let slot = self.pages.get(strip, time);
+        u32::from(slot[HISTORY][lane]) + u32::from(slot[COUNTS][lane] & OCCUPANTS) * u32::from(self.price)
+    }
+
+    fn end(&self, strip: usize) -> usize {
+        self.pages.end(strip)
+    }
+}
