@@ -39,13 +39,25 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let (one_way, two_way, solitaire) = (&args.ghosts_bfs, &args.ghosts_bidirectional, &args.solitaire);
+    let (one_way, two_way, solitaire) = (
+        &args.ghosts_bfs,
+        &args.ghosts_bidirectional,
+        &args.solitaire,
+    );
     let mut rows = Vec::new();
     for name in ["ghosts/trees", "ghosts/loops", "ghosts/corridors"] {
-        rows.push((name, two_way, &["", "--json", "--algorithm bidirectional"][..]));
+        rows.push((
+            name,
+            two_way,
+            &["", "--json", "--algorithm bidirectional"][..],
+        ));
         rows.push((name, one_way, &["--algorithm bfs"]));
     }
-    rows.push(("solitaire/mixed", solitaire, &["", "--json", "--algorithm bidirectional"]));
+    rows.push((
+        "solitaire/mixed",
+        solitaire,
+        &["", "--json", "--algorithm bidirectional"],
+    ));
     rows.extend(["ghosts/four-ghosts", "ghosts/statement"].map(|name| (name, &None, &[""][..])));
 
     println!(
@@ -64,19 +76,42 @@ fn compare(args: &Args, name: &str, peer: Option<&Path>, flag_sets: &[&str]) -> 
     let run = |command: &mut Command, is_bare: bool| -> Result<Measurement> {
         let mut run = measure(command.stdin(File::open(&input)?), &[0])?;
         let output = std::mem::take(&mut run.output);
-        let agrees = if is_bare { output == expected } else { records_agree(&output, &expected) };
-        if agrees { Ok(run) } else { Err(format!("{command:?} gave wrong answers on {name}").into()) }
+        let agrees = if is_bare {
+            output == expected
+        } else {
+            records_agree(&output, &expected)
+        };
+        if agrees {
+            Ok(run)
+        } else {
+            Err(format!("{command:?} gave wrong answers on {name}").into())
+        }
     };
     let mut peer_runs = Vec::new();
-    let programs = Vec::from_iter([Path::new(HALFWAY)].into_iter().chain(args.earlier.as_deref()));
-    let mut own_runs: Vec<[Vec<Measurement>; 2]> = flag_sets.iter().map(|_| Default::default()).collect();
+    let programs = Vec::from_iter(
+        [Path::new(HALFWAY)]
+            .into_iter()
+            .chain(args.earlier.as_deref()),
+    );
+    let mut own_runs: Vec<[Vec<Measurement>; 2]> =
+        flag_sets.iter().map(|_| Default::default()).collect();
     for _ in 0..args.rounds {
-        peer_runs.extend(peer.map(|peer| run(&mut Command::new(peer), true)).transpose()?);
+        peer_runs.extend(
+            peer.map(|peer| run(&mut Command::new(peer), true))
+                .transpose()?,
+        );
         for (flags, runs) in flag_sets.iter().zip(&mut own_runs) {
-            for _ in 0..if flags.contains("--algorithm") { 1 } else { QUICK_REPEATS } {
+            for _ in 0..if flags.contains("--algorithm") {
+                1
+            } else {
+                QUICK_REPEATS
+            } {
                 for (program, runs) in programs.iter().zip(&mut *runs) {
                     let mut command = Command::new(program);
-                    command.args(name.split('/').take(1)).args(["--threads", "1"]).args(flags.split_whitespace());
+                    command
+                        .args(name.split('/').take(1))
+                        .args(["--threads", "1"])
+                        .args(flags.split_whitespace());
                     runs.push(run(&mut command, *flags != "--json")?);
                 }
             }
@@ -85,13 +120,26 @@ fn compare(args: &Args, name: &str, peer: Option<&Path>, flag_sets: &[&str]) -> 
     let cpu = |runs: &[Measurement]| 1e3 * median(runs.iter().map(|run| run.cpu_seconds));
     let peak = |runs: &[Measurement]| median(runs.iter().map(|run| run.peak_megabytes));
     for (flags, [runs, earlier]) in flag_sets.iter().zip(&own_runs) {
-        let change = if earlier.is_empty() { String::new() } else { format!("{:.2}", cpu(runs) / cpu(earlier)) };
+        let change = if earlier.is_empty() {
+            String::new()
+        } else {
+            format!("{:.2}", cpu(runs) / cpu(earlier))
+        };
         let wall = 1e3 * median(runs.iter().map(|run| run.wall_seconds));
         let against = match peer {
-            Some(_) => format!("{:.0} | {:.1} | {:.1}", cpu(&peer_runs), peak(&peer_runs), cpu(&peer_runs) / cpu(runs)),
+            Some(_) => format!(
+                "{:.0} | {:.1} | {:.1}",
+                cpu(&peer_runs),
+                peak(&peer_runs),
+                cpu(&peer_runs) / cpu(runs)
+            ),
             None => "| |".into(),
         };
-        println!("| {name} | {flags} | {:.1} | {wall:.1} | {:.1} | {change} | {against} |", cpu(runs), peak(runs));
+        println!(
+            "| {name} | {flags} | {:.1} | {wall:.1} | {:.1} | {change} | {against} |",
+            cpu(runs),
+            peak(runs)
+        );
     }
     Ok(())
 }
@@ -106,5 +154,6 @@ fn records_agree(records: &str, answers: &str) -> bool {
             length => record["length"].as_u64() == length.parse().ok(),
         }
     };
-    records.lines().count() == answers.lines().count() && records.lines().zip(answers.lines()).all(agrees)
+    records.lines().count() == answers.lines().count()
+        && records.lines().zip(answers.lines()).all(agrees)
 }

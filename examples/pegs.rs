@@ -72,8 +72,17 @@ fn main() {
 fn a_corner_start_has_its_known_positions_and_endings() {
     let triangle = Triangle::new();
     let mut search = Search::new(&triangle);
-    assert_eq!(search.count_layers([START]).layers.iter().sum::<u64>(), 3016);
-    assert_eq!(search.shortest([START], (0..15).map(|hole| 1 << hole)).length(), Some(13));
-    let endings = (0..15).filter(|hole| search.shortest([START], [1 << hole]) != Outcome::Unsolvable);
+    assert_eq!(
+        search.count_layers([START]).layers.iter().sum::<u64>(),
+        3016
+    );
+    assert_eq!(
+        search
+            .shortest([START], (0..15).map(|hole| 1 << hole))
+            .length(),
+        Some(13)
+    );
+    let endings =
+        (0..15).filter(|hole| search.shortest([START], [1 << hole]) != Outcome::Unsolvable);
     assert_eq!(Vec::from_iter(endings), [0, 6, 9, 12]);
 }

@@ -40,8 +40,9 @@ pub mod search;
 pub use board::{Cell, Grid};
 pub use limits::{Cancel, Limits, Stop};
 pub use model::{
-    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Milestone, Objective, Options,
-    Plan, Proof, Puzzle, PuzzleError, Solution, Stats, Status, SumBound, SumProof,
+    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Milestone,
+    Objective, Options, Plan, Proof, Puzzle, PuzzleError, Solution, Stats, Status, SumBound,
+    SumProof,
 };
 pub use search::Progress;
 

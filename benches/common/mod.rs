@@ -23,11 +23,22 @@ pub struct Measurement {
 /// Runs `command` to its end, which must be one of `exit_codes`.
 pub fn measure(command: &mut Command, exit_codes: &[i32]) -> Result<Measurement> {
     let began = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).spawn().map_err(|error| format!("{command:?}: {error}"))?;
+    let mut child = command
+        .stdout(Stdio::piped())
+        .spawn()
+        .map_err(|error| format!("{command:?}: {error}"))?;
     let mut output = String::new();
-    child.stdout.take().ok_or("no output")?.read_to_string(&mut output)?;
+    child
+        .stdout
+        .take()
+        .ok_or("no output")?
+        .read_to_string(&mut output)?;
     let end = child.wait4()?;
-    if !end.status.code().is_some_and(|code| exit_codes.contains(&code)) {
+    if !end
+        .status
+        .code()
+        .is_some_and(|code| exit_codes.contains(&code))
+    {
         return Err(format!("{command:?}: {}", end.status).into());
     }
     Ok(Measurement {

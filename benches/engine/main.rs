@@ -24,7 +24,14 @@ use puzzles::{Fifteen, Hashed, Jumps, Knight, Moves, Pancakes, Ranked};
 
 /// The tiles, or the pancakes, in order.
 const SORTED: u64 = 0xfedc_ba98_7654_3210;
-const LARGE: [&str; 6] = ["15-puzzle, near", "15-puzzle, far", "13 pancakes", "14 pancakes", "5 jumpers", "6 jumpers"];
+const LARGE: [&str; 6] = [
+    "15-puzzle, near",
+    "15-puzzle, far",
+    "13 pancakes",
+    "14 pancakes",
+    "5 jumpers",
+    "6 jumpers",
+];
 
 #[derive(Parser)]
 struct Args {
@@ -51,7 +58,13 @@ enum Part {
     #[command(hide = true)]
     OneLarge { name: String, threads: usize },
     #[command(hide = true)]
-    OneStore { store: String, columns: u16, rows: u16, pieces: u64, threads: usize },
+    OneStore {
+        store: String,
+        columns: u16,
+        rows: u16,
+        pieces: u64,
+        threads: usize,
+    },
     #[command(hide = true)]
     PeerJump { file: PathBuf },
 }
@@ -64,7 +77,13 @@ fn main() -> Result<()> {
         Part::Stores => measure_stores(rounds),
         Part::Jump { files } => compare_jump(&files, rounds),
         Part::OneLarge { name, threads } => one_large(&name, threads),
-        Part::OneStore { store, columns, rows, pieces, threads } => {
+        Part::OneStore {
+            store,
+            columns,
+            rows,
+            pieces,
+            threads,
+        } => {
             let jumps = Jumps::new(&Grid::from_fn(columns, rows, |_| true), 4, false);
             let start = (1 << pieces) - 1;
             let states = match &*store {
@@ -95,9 +114,16 @@ fn by_peer<M: Moves>(puzzle: &M, start: M::State, goal: M::State) -> Option<u32>
 }
 
 /// The length, and the states in the layers that were finished.
-fn by_halfway<M: Moves>(puzzle: &M, start: M::State, goal: M::State, threads: usize) -> (Option<u32>, u64) {
+fn by_halfway<M: Moves>(
+    puzzle: &M,
+    start: M::State,
+    goal: M::State,
+    threads: usize,
+) -> (Option<u32>, u64) {
     let (space, states) = (Hashed(puzzle), Cell::new(0));
-    let mut search = Search::new(&space).threads(threads).on_progress(|progress| states.set(progress.states));
+    let mut search = Search::new(&space)
+        .threads(threads)
+        .on_progress(|progress| states.set(progress.states));
     (search.shortest([start], [goal]).length(), states.get())
 }
 
@@ -105,24 +131,56 @@ fn by_halfway<M: Moves>(puzzle: &M, start: M::State, goal: M::State, threads: us
 fn scrambled<M: Moves>(puzzle: &M, start: M::State, steps: usize) -> M::State {
     let mut rng = fastrand::Rng::with_seed(1);
     let step = |(previous, state), _| {
-        (state, rng.choice(Vec::from_iter(puzzle.moves(state).filter(|&next| next != previous))).unwrap_or(state))
+        (
+            state,
+            rng.choice(Vec::from_iter(
+                puzzle.moves(state).filter(|&next| next != previous),
+            ))
+            .unwrap_or(state),
+        )
     };
     (0..steps).fold((start, start), step).1
 }
 
 fn one_large(name: &str, threads: usize) -> Result<()> {
     fn print<M: Moves>(puzzle: &M, start: M::State, goal: M::State, threads: usize) {
-        let (length, states) =
-            if threads == 0 { (by_peer(puzzle, start, goal), 0) } else { by_halfway(puzzle, start, goal, threads) };
+        let (length, states) = if threads == 0 {
+            (by_peer(puzzle, start, goal), 0)
+        } else {
+            by_halfway(puzzle, start, goal, threads)
+        };
         println!("{} {states}", length.map_or(-1, i64::from));
     }
-    let tiles = |steps| print(&Fifteen, scrambled(&Fifteen, SORTED, steps), SORTED, threads);
-    let pancakes = |count, steps| print(&Pancakes(count), scrambled(&Pancakes(count), SORTED, steps), SORTED, threads);
+    let tiles = |steps| {
+        print(
+            &Fifteen,
+            scrambled(&Fifteen, SORTED, steps),
+            SORTED,
+            threads,
+        )
+    };
+    let pancakes = |count, steps| {
+        print(
+            &Pancakes(count),
+            scrambled(&Pancakes(count), SORTED, steps),
+            SORTED,
+            threads,
+        )
+    };
     let jumpers = |side: u16, start: u64| {
         let jumps = Jumps::new(&Grid::from_fn(side, side, |_| true), 4, false);
-        print(&jumps, start, start.reverse_bits() >> (64 - side * side), threads);
+        print(
+            &jumps,
+            start,
+            start.reverse_bits() >> (64 - side * side),
+            threads,
+        );
     };
-    match LARGE.iter().position(|known| *known == name).ok_or("no such search")? {
+    match LARGE
+        .iter()
+        .position(|known| *known == name)
+        .ok_or("no such search")?
+    {
         0 => tiles(66),
         1 => tiles(101),
         2 => pancakes(13, 1007),
@@ -148,12 +206,20 @@ fn in_turn<const N: usize>(mut commands: [Command; N], rounds: usize) -> Result<
             runs.push(measure(command, &[0])?);
         }
     }
-    let answers = Vec::from_iter(runs.iter().flatten().map(|run| run.output.split_whitespace().next()));
+    let answers = Vec::from_iter(
+        runs.iter()
+            .flatten()
+            .map(|run| run.output.split_whitespace().next()),
+    );
     if answers.iter().any(|answer| *answer != answers[0]) {
         return Err(format!("the answers of {commands:?} differ: {answers:?}").into());
     }
     Ok(runs.map(|runs| Summary {
-        words: runs[0].output.split_whitespace().map(String::from).collect(),
+        words: runs[0]
+            .output
+            .split_whitespace()
+            .map(String::from)
+            .collect(),
         seconds: median(runs.iter().map(|run| run.wall_seconds)),
         megabytes: median(runs.iter().map(|run| run.peak_megabytes)),
     }))
@@ -172,12 +238,25 @@ fn compare_large(rounds: usize) -> Result<()> {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for name in LARGE {
-        let [peer, one, two] =
-            in_turn(["0", "1", "2"].map(|threads| command(&this, &["one-large", name, threads])), rounds)?;
+        let [peer, one, two] = in_turn(
+            ["0", "1", "2"].map(|threads| command(&this, &["one-large", name, threads])),
+            rounds,
+        )?;
         let states = one.words[1].parse::<f64>()? / 1e6;
-        print!("| {name} | {states:.1} | {:.2} | {:.0} ", peer.seconds, peer.megabytes);
-        print!("| {:.1}x | {:.1}x ", peer.seconds / one.seconds, peer.seconds / two.seconds);
-        println!("| {:.2} | {:.2} |", one.megabytes / peer.megabytes, two.megabytes / peer.megabytes);
+        print!(
+            "| {name} | {states:.1} | {:.2} | {:.0} ",
+            peer.seconds, peer.megabytes
+        );
+        print!(
+            "| {:.1}x | {:.1}x ",
+            peer.seconds / one.seconds,
+            peer.seconds / two.seconds
+        );
+        println!(
+            "| {:.2} | {:.2} |",
+            one.megabytes / peer.megabytes,
+            two.megabytes / peer.megabytes
+        );
     }
     Ok(())
 }
@@ -195,24 +274,48 @@ fn compare_small() -> Result<()> {
         }
         let time = |search: &dyn Fn(M::State) -> Option<u32>| {
             let began = Instant::now();
-            goals.iter().for_each(|&goal| _ = black_box(search(black_box(goal))));
+            goals
+                .iter()
+                .for_each(|&goal| _ = black_box(search(black_box(goal))));
             began.elapsed().as_secs_f64() * 1e6 / goals.len() as f64
         };
-        let own = |goal| Search::new(&Hashed(puzzle)).shortest([start], [goal]).length();
-        let rounds = Vec::from_iter((0..201).map(|_| (time(&|goal| by_peer(puzzle, start, goal)), time(&own))));
-        let (peer, own) = (median(rounds.iter().map(|round| round.0)), median(rounds.iter().map(|round| round.1)));
-        println!("| {name} | {} | {peer:.1} | {own:.1} | {:.1}x |", states / goals.len() as u64, peer / own);
+        let own = |goal| {
+            Search::new(&Hashed(puzzle))
+                .shortest([start], [goal])
+                .length()
+        };
+        let rounds = Vec::from_iter(
+            (0..201).map(|_| (time(&|goal| by_peer(puzzle, start, goal)), time(&own))),
+        );
+        let (peer, own) = (
+            median(rounds.iter().map(|round| round.0)),
+            median(rounds.iter().map(|round| round.1)),
+        );
+        println!(
+            "| {name} | {} | {peer:.1} | {own:.1} | {:.1}x |",
+            states / goals.len() as u64,
+            peer / own
+        );
         Ok(())
     }
     fn walks<M: Moves>(name: &str, puzzle: &M, start: M::State, steps: usize) -> Result<()> {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut step = |state| rng.choice(Vec::from_iter(puzzle.moves(state))).unwrap_or(state);
-        let goals = (0..64).map(|_| (0..steps).fold(start, |state, _| step(state))).collect();
+        let mut step = |state| {
+            rng.choice(Vec::from_iter(puzzle.moves(state)))
+                .unwrap_or(state)
+        };
+        let goals = (0..64)
+            .map(|_| (0..steps).fold(start, |state, _| step(state)))
+            .collect();
         row(&format!("{name}, walks of {steps}"), puzzle, start, goals)
     }
     println!("| Search | Mean states | Peer µs | halfway µs | Speed |\n|---|--:|--:|--:|--:|");
-    [8, 16, 26].into_iter().try_for_each(|steps| walks("15-puzzle", &Fifteen, SORTED, steps))?;
-    [4, 30, 150].into_iter().try_for_each(|steps| walks("Knight", &Knight, (0, 0), steps))?;
+    [8, 16, 26]
+        .into_iter()
+        .try_for_each(|steps| walks("15-puzzle", &Fifteen, SORTED, steps))?;
+    [4, 30, 150]
+        .into_iter()
+        .try_for_each(|steps| walks("Knight", &Knight, (0, 0), steps))?;
     walks("7 pancakes", &Pancakes(7), SORTED, 40)
 }
 
@@ -246,7 +349,9 @@ fn peer_jump(file: &Path) -> Result<()> {
     }
     let puzzle = halfway::format::jump::read(File::open(file)?)?;
     let length = match puzzle.grid().free_cells().count() {
-        _ if puzzle.kinds().windows(2).any(|kinds| kinds[0] != kinds[1]) => return Err("the pieces differ".into()),
+        _ if puzzle.kinds().windows(2).any(|kinds| kinds[0] != kinds[1]) => {
+            return Err("the pieces differ".into());
+        }
         ..=64 => length(Jumps::<u64>::of(&puzzle)),
         65..=128 => length(Jumps::<u128>::of(&puzzle)),
         _ => return Err("the board has over 128 cells".into()),
@@ -261,16 +366,34 @@ fn compare_jump(files: &[PathBuf], rounds: usize) -> Result<()> {
         "| Puzzle | Algorithm | Seconds | MB | Peer s | Peer MB | Speed | Memory |\n|---|---|--:|--:|--:|--:|--:|--:|"
     );
     for file in files {
-        let (path, name) = (file.to_str().ok_or("an odd path")?, file.file_stem().unwrap_or_default().display());
-        let own = |algorithm| command(HALFWAY.as_ref(), &["jump", path, "--threads", "2", "--algorithm", algorithm]);
-        let [peer, plain, tuned] =
-            in_turn([command(&this, &["peer-jump", path]), own("bidirectional"), own("auto")], rounds)?;
+        let (path, name) = (
+            file.to_str().ok_or("an odd path")?,
+            file.file_stem().unwrap_or_default().display(),
+        );
+        let own = |algorithm| {
+            command(
+                HALFWAY.as_ref(),
+                &["jump", path, "--threads", "2", "--algorithm", algorithm],
+            )
+        };
+        let [peer, plain, tuned] = in_turn(
+            [
+                command(&this, &["peer-jump", path]),
+                own("bidirectional"),
+                own("auto"),
+            ],
+            rounds,
+        )?;
         for (algorithm, own) in [("bidirectional", plain), ("auto", tuned)] {
             print!(
                 "| {name} | {algorithm} | {:.3} | {:.0} | {:.1} | {:.0} ",
                 own.seconds, own.megabytes, peer.seconds, peer.megabytes
             );
-            println!("| {:.1}x | {:.3} |", peer.seconds / own.seconds, own.megabytes / peer.megabytes);
+            println!(
+                "| {:.1}x | {:.3} |",
+                peer.seconds / own.seconds,
+                own.megabytes / peer.megabytes
+            );
         }
     }
     Ok(())

@@ -32,17 +32,21 @@ impl Moves for Fifteen {
     type State = u64;
 
     fn moves(&self, tiles: u64) -> impl Iterator<Item = u64> {
-        let blank = (!(tiles | tiles >> 1 | tiles >> 2 | tiles >> 3) & (u64::MAX / 15)).trailing_zeros();
+        let blank =
+            (!(tiles | tiles >> 1 | tiles >> 2 | tiles >> 3) & (u64::MAX / 15)).trailing_zeros();
         let sources = [
             (blank % 16 >= 4, blank.wrapping_sub(4)),
             (blank % 16 < 12, blank + 4),
             (blank >= 16, blank.wrapping_sub(16)),
             (blank < 48, blank + 16),
         ];
-        sources.into_iter().filter(|&(exists, _)| exists).map(move |(_, source)| {
-            let tile = tiles >> source & 15;
-            tiles ^ tile << source ^ tile << blank
-        })
+        sources
+            .into_iter()
+            .filter(|&(exists, _)| exists)
+            .map(move |(_, source)| {
+                let tile = tiles >> source & 15;
+                tiles ^ tile << source ^ tile << blank
+            })
     }
 }
 
@@ -55,7 +59,9 @@ impl Moves for Pancakes {
     fn moves(&self, stack: u64) -> impl Iterator<Item = u64> {
         let bytes = stack.swap_bytes();
         let reversed = (bytes & 0x0f0f_0f0f_0f0f_0f0f) << 4 | bytes >> 4 & 0x0f0f_0f0f_0f0f_0f0f;
-        (2..self.0 + 1).map(move |flipped| stack >> (4 * flipped) << (4 * flipped) | reversed >> (64 - 4 * flipped))
+        (2..self.0 + 1).map(move |flipped| {
+            stack >> (4 * flipped) << (4 * flipped) | reversed >> (64 - 4 * flipped)
+        })
     }
 }
 
@@ -66,9 +72,18 @@ impl Moves for Knight {
     type State = (i32, i32);
 
     fn moves(&self, (x, y): (i32, i32)) -> impl Iterator<Item = (i32, i32)> {
-        [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]
-            .into_iter()
-            .map(move |(dx, dy)| (x + dx, y + dy))
+        [
+            (1, 2),
+            (2, 1),
+            (2, -1),
+            (1, -2),
+            (-1, -2),
+            (-2, -1),
+            (-2, 1),
+            (-1, 2),
+        ]
+        .into_iter()
+        .map(move |(dx, dy)| (x + dx, y + dy))
     }
 }
 
@@ -127,22 +142,50 @@ pub struct Jumps<B> {
 
 impl<B: Bits> Jumps<B> {
     pub fn new(grid: &Grid, directions: u32, chains: bool) -> Self {
-        let offsets = &[(1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1), (1, 1), (-1, -1)][..directions as usize];
+        let offsets = &[
+            (1, 0),
+            (-1, 0),
+            (0, 1),
+            (0, -1),
+            (1, -1),
+            (-1, 1),
+            (1, 1),
+            (-1, -1),
+        ][..directions as usize];
         let cells = Vec::from_iter(grid.free_cells());
         let toward = |from: Cell, (dx, dy): (i16, i16), far: i16| {
-            let to = Cell::new(from.x.checked_add_signed(far * dx)?, from.y.checked_add_signed(far * dy)?);
+            let to = Cell::new(
+                from.x.checked_add_signed(far * dx)?,
+                from.y.checked_add_signed(far * dy)?,
+            );
             cells.iter().position(|&cell| cell == to).map(B::single)
         };
-        let steps = |&from| offsets.iter().filter_map(|&way| toward(from, way, 1)).fold(false.into(), B::bitor);
-        let jumps = |&from| offsets.iter().filter_map(|&way| toward(from, way, 1).zip(toward(from, way, 2))).collect();
-        Self { neighbours: cells.iter().map(steps).collect(), jumps: cells.iter().map(jumps).collect(), cells, chains }
+        let steps = |&from| {
+            offsets
+                .iter()
+                .filter_map(|&way| toward(from, way, 1))
+                .fold(false.into(), B::bitor)
+        };
+        let jumps = |&from| {
+            offsets
+                .iter()
+                .filter_map(|&way| toward(from, way, 1).zip(toward(from, way, 2)))
+                .collect()
+        };
+        Self {
+            neighbours: cells.iter().map(steps).collect(),
+            jumps: cells.iter().map(jumps).collect(),
+            cells,
+            chains,
+        }
     }
 
     /// The moves, the start and the goal.
     pub fn of(puzzle: &JumpPuzzle) -> (Self, B, B) {
         let jumps = Self::new(puzzle.grid(), puzzle.directions().count(), puzzle.chains());
         let [start, goal] = [puzzle.starts(), puzzle.goals()].map(|cells| {
-            let numbers = (0..jumps.cells.len()).filter(|&number| cells.contains(&jumps.cells[number]));
+            let numbers =
+                (0..jumps.cells.len()).filter(|&number| cells.contains(&jumps.cells[number]));
             numbers.map(B::single).fold(false.into(), B::bitor)
         });
         (jumps, start, goal)
@@ -151,7 +194,8 @@ impl<B: Bits> Jumps<B> {
     #[inline(always)]
     fn landings(&self, from: usize, others: B) -> B {
         let none = B::from(false);
-        let landing = |&(over, landing): &(B, B)| if over & others == none { none } else { landing };
+        let landing =
+            |&(over, landing): &(B, B)| if over & others == none { none } else { landing };
         self.jumps[from].iter().map(landing).fold(none, B::bitor) & !others
     }
 }
@@ -168,7 +212,9 @@ impl<B: Bits> Moves for Jumps<B> {
                 let new = self.landings(cell, others) & !landed & !pieces;
                 (landed, waiting) = (landed | new, waiting | new);
             }
-            (landed | self.neighbours[from] & !others).cells().map(move |to| others | B::single(to))
+            (landed | self.neighbours[from] & !others)
+                .cells()
+                .map(move |to| others | B::single(to))
         })
     }
 }
@@ -183,11 +229,15 @@ pub struct Ranked<'a> {
 impl<'a> Ranked<'a> {
     pub fn new(jumps: &'a Jumps<u64>, pieces: u64) -> Self {
         let choose = |from: u64, count: u64| {
-            (0..count).fold(1, |ways, chosen| ways * from.saturating_sub(chosen) / (chosen + 1))
+            (0..count).fold(1, |ways, chosen| {
+                ways * from.saturating_sub(chosen) / (chosen + 1)
+            })
         };
         Self {
             jumps,
-            terms: (1..=pieces).map(|count| std::array::from_fn(|cell| choose(cell as u64, count))).collect(),
+            terms: (1..=pieces)
+                .map(|count| std::array::from_fn(|cell| choose(cell as u64, count)))
+                .collect(),
         }
     }
 }
@@ -207,17 +257,26 @@ impl Space for Ranked<'_> {
 
 impl Ranking<u64> for Ranked<'_> {
     fn count(&self) -> u64 {
-        self.terms.last().map_or(1, |terms| terms[self.jumps.cells.len()])
+        self.terms
+            .last()
+            .map_or(1, |terms| terms[self.jumps.cells.len()])
     }
 
     fn rank(&self, pieces: &u64) -> u64 {
-        self.terms.iter().zip(pieces.cells()).map(|(terms, cell)| terms[cell]).sum()
+        self.terms
+            .iter()
+            .zip(pieces.cells())
+            .map(|(terms, cell)| terms[cell])
+            .sum()
     }
 
     fn unrank(&self, mut rank: u64) -> u64 {
         let mut cell = self.jumps.cells.len();
         self.terms.iter().rev().fold(0, |pieces, terms| {
-            cell = terms[..cell].iter().rposition(|&term| term <= rank).unwrap_or(0);
+            cell = terms[..cell]
+                .iter()
+                .rposition(|&term| term <= rank)
+                .unwrap_or(0);
             rank -= terms[cell];
             pieces | 1 << cell
         })

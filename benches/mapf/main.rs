@@ -83,18 +83,31 @@ fn main() -> Result<()> {
 
 fn solve(args: &Args, scenario: &Path, flags: &[&str], time_limit: f64) -> Result<Run> {
     let mut command = Command::new(HALFWAY);
-    command.arg("mapf").arg(scenario).args(flags).stderr(Stdio::null());
+    command
+        .arg("mapf")
+        .arg(scenario)
+        .args(flags)
+        .stderr(Stdio::null());
     command.args(
-        format!("--json --proof --memory-limit 2G --threads {} --time-limit {time_limit}", args.threads).split(' '),
+        format!(
+            "--json --proof --memory-limit 2G --threads {} --time-limit {time_limit}",
+            args.threads
+        )
+        .split(' '),
     );
     let run = measure(&mut command, &[0, 3, 4])?;
-    let record = record::Reader::new(run.output.as_bytes()).next().ok_or("no record")??;
+    let record = record::Reader::new(run.output.as_bytes())
+        .next()
+        .ok_or("no record")??;
     check::claim(&record.puzzle, &record.claim)?;
     let (began, certificate) = (Instant::now(), record.certificate.ok_or("no proof")??);
     check::certificate(&record.puzzle, &record.claim, &certificate, &Limits::new())?;
     let check_seconds = began.elapsed().as_secs_f64();
     let (_, stats) = run.output.rsplit_once(r#""stats":"#).ok_or("no stats")?;
-    let stats: serde_json::Value = serde_json::Deserializer::from_str(stats).into_iter().next().ok_or("no stats")??;
+    let stats: serde_json::Value = serde_json::Deserializer::from_str(stats)
+        .into_iter()
+        .next()
+        .ok_or("no stats")??;
     Ok(Run {
         claim: record.claim,
         agents: record.puzzle.starts().len(),
@@ -107,16 +120,33 @@ fn solve(args: &Args, scenario: &Path, flags: &[&str], time_limit: f64) -> Resul
 }
 
 fn folder(args: &Args, name: &str, time_limit: f64) -> Result<()> {
-    let mut scenarios =
-        fs::read_dir(args.data.join(name))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    scenarios.retain(|path| path.extension().is_some_and(|extension| extension == "scen"));
+    let mut scenarios = fs::read_dir(args.data.join(name))?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    scenarios.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "scen")
+    });
     scenarios.sort();
-    println!("| Scenario | Agents | Status | Makespan | Bound | Seconds | Peak MB |\n|---|--:|---|--:|--:|--:|--:|");
+    println!(
+        "| Scenario | Agents | Status | Makespan | Bound | Seconds | Peak MB |\n|---|--:|---|--:|--:|--:|--:|"
+    );
     for scenario in scenarios {
-        let Run { claim, agents, seconds, peak_megabytes, .. } = solve(args, &scenario, &[], time_limit)?;
-        let (name, status) = (scenario.file_stem().unwrap_or_default().display(), claim.status);
+        let Run {
+            claim,
+            agents,
+            seconds,
+            peak_megabytes,
+            ..
+        } = solve(args, &scenario, &[], time_limit)?;
+        let (name, status) = (
+            scenario.file_stem().unwrap_or_default().display(),
+            claim.status,
+        );
         let (length, bound) = (shown(claim.length), shown(claim.lower_bound));
-        println!("| {name} | {agents} | {status} | {length} | {bound} | {seconds:.3} | {peak_megabytes:.0} |");
+        println!(
+            "| {name} | {agents} | {status} | {length} | {bound} | {seconds:.3} | {peak_megabytes:.0} |"
+        );
     }
     Ok(())
 }
@@ -125,7 +155,8 @@ fn suite(args: &Args) -> Result<()> {
     const TIME_LIMIT: f64 = 5.0;
     const SLOW_PROOF: f64 = 0.1;
     let table = fs::read_to_string(args.data.join("suite.tsv"))?;
-    let (mut proved, mut length_ratios, mut time_ratios, mut overrun) = (0, Vec::new(), Vec::new(), 0f64);
+    let (mut proved, mut length_ratios, mut time_ratios, mut overrun) =
+        (0, Vec::new(), Vec::new(), 0f64);
     let mut slowest_check = 0f64;
     println!(
         "| Map | Agents | Makespan | Bound | Proved s | LaCAM* makespan | Fastest peer's proof s | LaCAM* rerun s |"
@@ -133,30 +164,58 @@ fn suite(args: &Args) -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for row in table.lines().skip(1) {
         let fields: Vec<&str> = row.split('\t').collect();
-        let [map, agents, _, lacam_length, ref proofs @ ..] = fields[..] else { return Err("a short row".into()) };
+        let [map, agents, _, lacam_length, ref proofs @ ..] = fields[..] else {
+            return Err("a short row".into());
+        };
         let scenario = args.data.join(format!("scen/{map}-random-1.scen"));
         let run = solve(args, &scenario, &["--agents", agents], TIME_LIMIT)?;
-        let fastest = proofs.iter().filter_map(|seconds| seconds.parse().ok()).reduce(f64::min);
+        let fastest = proofs
+            .iter()
+            .filter_map(|seconds| seconds.parse().ok())
+            .reduce(f64::min);
         if run.claim.status == Status::Optimal {
             proved += 1;
         } else {
-            length_ratios.push(run.claim.length.map_or(f64::INFINITY, f64::from) / lacam_length.parse::<f64>()?);
+            length_ratios.push(
+                run.claim.length.map_or(f64::INFINITY, f64::from) / lacam_length.parse::<f64>()?,
+            );
         }
         let slow_proof = fastest.filter(|&seconds| seconds >= SLOW_PROOF);
-        time_ratios.extend(slow_proof.map(|theirs| run.proved_seconds.unwrap_or(f64::INFINITY) / theirs));
+        time_ratios
+            .extend(slow_proof.map(|theirs| run.proved_seconds.unwrap_or(f64::INFINITY) / theirs));
         slowest_check = slowest_check.max(run.check_seconds);
         overrun = overrun.max(run.seconds - TIME_LIMIT);
-        let lacam = args.lacam.as_ref().filter(|_| slow_proof.is_some() && proofs[0] != "-");
-        let rerun =
-            lacam.map(|program| lacam_seconds(program, &args.data.join(format!("maps/{map}.map")), &scenario, agents));
+        let lacam = args
+            .lacam
+            .as_ref()
+            .filter(|_| slow_proof.is_some() && proofs[0] != "-");
+        let rerun = lacam.map(|program| {
+            lacam_seconds(
+                program,
+                &args.data.join(format!("maps/{map}.map")),
+                &scenario,
+                agents,
+            )
+        });
         let [ours, theirs, rerun] = [run.proved_seconds, fastest, rerun.transpose()?]
             .map(|seconds| shown(seconds.map(|seconds| format!("{seconds:.3}"))));
         let (length, bound) = (shown(run.claim.length), shown(run.claim.lower_bound));
-        println!("| {map} | {agents} | {length} | {bound} | {ours} | {lacam_length} | {theirs} | {rerun} |");
+        println!(
+            "| {map} | {agents} | {length} | {bound} | {ours} | {lacam_length} | {theirs} | {rerun} |"
+        );
     }
-    println!("\nProved optimal: {proved} of {}", table.lines().count() - 1);
-    summarise("Makespan over LaCAM*'s, in the rows left open", &length_ratios);
-    summarise("Time to a proof over the fastest peer's, where that took 0.1 s or more", &time_ratios);
+    println!(
+        "\nProved optimal: {proved} of {}",
+        table.lines().count() - 1
+    );
+    summarise(
+        "Makespan over LaCAM*'s, in the rows left open",
+        &length_ratios,
+    );
+    summarise(
+        "Time to a proof over the fastest peer's, where that took 0.1 s or more",
+        &time_ratios,
+    );
     println!("Slowest check of a proof: {slowest_check:.3} s");
     println!("Longest overrun of the time limit: {overrun:.3} s");
     Ok(())
@@ -176,13 +235,21 @@ fn lacam_seconds(program: &Path, map: &Path, scenario: &Path, agents: &str) -> R
         .args(["-N", agents, "-O", "1", "-t", "5"]);
     measure(&mut command, &[0])?;
     let result = fs::read_to_string(result)?;
-    Ok(result.lines().find_map(|line| line.strip_prefix("comp_time=")).ok_or("no comp_time")?.parse::<f64>()? / 1e3)
+    Ok(result
+        .lines()
+        .find_map(|line| line.strip_prefix("comp_time="))
+        .ok_or("no comp_time")?
+        .parse::<f64>()?
+        / 1e3)
 }
 
 fn summarise(what: &str, ratios: &[f64]) {
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     let worst = ratios.iter().copied().fold(0.0, f64::max);
-    println!("{what}: geometric mean {mean:.3}, worst {worst:.3}, {} rows", ratios.len());
+    println!(
+        "{what}: geometric mean {mean:.3}, worst {worst:.3}, {} rows",
+        ratios.len()
+    );
 }
 
 fn shown(figure: Option<impl ToString>) -> String {

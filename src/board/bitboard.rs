@@ -75,7 +75,9 @@ impl Bitboard {
     #[inline(always)]
     pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         let words: [u64; 4] = std::array::from_fn(|quarter| {
-            (0..4).fold(0, |word, row| word | u64::from(self.0[4 * quarter + row]) << (16 * row))
+            (0..4).fold(0, |word, row| {
+                word | u64::from(self.0[4 * quarter + row]) << (16 * row)
+            })
         });
         let (mut quarter, mut bits) = (0, words[0]);
         std::iter::from_fn(
@@ -116,7 +118,12 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn dilate(self) -> Self {
         let rows = self.0;
-        Self(rows | rows << 1 | rows >> 1 | rows.shift_elements_left::<1>(0) | rows.shift_elements_right::<1>(0))
+        Self(
+            rows | rows << 1
+                | rows >> 1
+                | rows.shift_elements_left::<1>(0)
+                | rows.shift_elements_right::<1>(0),
+        )
     }
 }
 
@@ -156,12 +163,25 @@ mod tests {
     fn dilation_adds_exactly_the_neighbours() {
         for level in every_level() {
             for square in 0..=Square::MAX {
-                let dilated =
-                    fearless_simd::dispatch!(level, simd => Bitboard::single(square).load(simd).dilate().store());
-                let steps_to = |other: Square| (other % 16).abs_diff(square % 16) + (other / 16).abs_diff(square / 16);
-                let within = |steps| (0..=Square::MAX).filter(|&other| steps_to(other) <= steps).collect::<Vec<_>>();
-                assert_eq!(dilated.squares().collect::<Vec<_>>(), within(1), "{level:?}");
-                assert!(Bitboard::around(square).squares().eq(within(1).into_iter().filter(|&other| other != square)));
+                let dilated = fearless_simd::dispatch!(level, simd => Bitboard::single(square).load(simd).dilate().store());
+                let steps_to = |other: Square| {
+                    (other % 16).abs_diff(square % 16) + (other / 16).abs_diff(square / 16)
+                };
+                let within = |steps| {
+                    (0..=Square::MAX)
+                        .filter(|&other| steps_to(other) <= steps)
+                        .collect::<Vec<_>>()
+                };
+                assert_eq!(
+                    dilated.squares().collect::<Vec<_>>(),
+                    within(1),
+                    "{level:?}"
+                );
+                assert!(
+                    Bitboard::around(square)
+                        .squares()
+                        .eq(within(1).into_iter().filter(|&other| other != square))
+                );
             }
         }
     }

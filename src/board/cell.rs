@@ -26,7 +26,10 @@ impl Cell {
 
     /// The cell at an offset, unless that is above or left of every board.
     pub(crate) fn offset(self, (dx, dy): (i16, i16)) -> Option<Self> {
-        Some(Self::new(self.x.checked_add_signed(dx)?, self.y.checked_add_signed(dy)?))
+        Some(Self::new(
+            self.x.checked_add_signed(dx)?,
+            self.y.checked_add_signed(dy)?,
+        ))
     }
 
     /// The name of the step to a neighbouring cell, or to this one.

@@ -24,7 +24,8 @@ impl Graph {
     pub fn new(grid: &Grid, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let count = grid.free_count();
-        let (mut cells, mut moves, mut degrees) = (lease.vec(count)?, lease.vec(count)?, lease.vec(count)?);
+        let (mut cells, mut moves, mut degrees) =
+            (lease.vec(count)?, lease.vec(count)?, lease.vec(count)?);
         let mut nodes = lease.zeroed(grid.area())?;
         let mut meter = budget.meter();
         for cell in grid.free_cells() {
@@ -35,7 +36,10 @@ impl Graph {
             moves.push([node; 5]);
             degrees.push(0);
             // The neighbours above and to the left already have their numbers.
-            for earlier in [(0, -1), (-1, 0)].into_iter().filter_map(|offset| cell.offset(offset)) {
+            for earlier in [(0, -1), (-1, 0)]
+                .into_iter()
+                .filter_map(|offset| cell.offset(offset))
+            {
                 if grid.is_free(earlier) {
                     let other = nodes[grid.index(earlier)];
                     for (from, to) in [(node as usize, other), (other as usize, node)] {
@@ -45,7 +49,14 @@ impl Graph {
                 }
             }
         }
-        Ok(Self { grid: grid.clone(), cells, nodes, moves, degrees, _lease: lease })
+        Ok(Self {
+            grid: grid.clone(),
+            cells,
+            nodes,
+            moves,
+            degrees,
+            _lease: lease,
+        })
     }
 
     pub fn grid(&self) -> &Grid {
@@ -89,23 +100,37 @@ impl Graph {
     }
 
     /// The steps from every node to the nearest of `targets`, held under `lease`.
-    pub fn distances(&self, targets: &[Node], lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+    pub fn distances(
+        &self,
+        targets: &[Node],
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<u32>, Stop> {
         let mut distances = lease.filled(self.len(), UNREACHABLE)?;
         let mut scratch = lease.sibling();
         let mut queue = scratch.vec(self.len())?;
         queue.extend(targets);
-        targets.iter().for_each(|&target| distances[target as usize] = 0);
+        targets
+            .iter()
+            .for_each(|&target| distances[target as usize] = 0);
         self.flood(&mut queue, &mut distances, 1, meter)?;
         Ok(distances)
     }
 
     /// A label for each node, the same for those that are joined without passing the `closed`
     /// nodes. Those are labelled `UNREACHABLE`.
-    pub fn regions(&self, closed: &[Node], lease: &mut Lease, meter: &mut Meter<'_>) -> Result<Vec<u32>, Stop> {
+    pub fn regions(
+        &self,
+        closed: &[Node],
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<u32>, Stop> {
         let mut regions = lease.filled(self.len(), UNREACHABLE)?;
         let mut scratch = lease.sibling();
         let mut queue = scratch.vec(self.len())?;
-        closed.iter().for_each(|&node| regions[node as usize] = node);
+        closed
+            .iter()
+            .for_each(|&node| regions[node as usize] = node);
         for node in 0..self.len() as Node {
             if regions[node as usize] == UNREACHABLE {
                 regions[node as usize] = node;
@@ -113,12 +138,20 @@ impl Graph {
                 self.flood(&mut queue, &mut regions, 0, meter)?;
             }
         }
-        closed.iter().for_each(|&node| regions[node as usize] = UNREACHABLE);
+        closed
+            .iter()
+            .for_each(|&node| regions[node as usize] = UNREACHABLE);
         Ok(regions)
     }
 
     /// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step.
-    fn flood(&self, queue: &mut Vec<Node>, labels: &mut [u32], rise: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn flood(
+        &self,
+        queue: &mut Vec<Node>,
+        labels: &mut [u32],
+        rise: u32,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
         let mut head = 0;
         while let Some(&node) = queue.get(head) {
             meter.spend(3)?;

@@ -28,10 +28,19 @@ impl Grid {
     pub fn from_fn(width: u16, height: u16, mut is_free: impl FnMut(Cell) -> bool) -> Self {
         let words_per_row = usize::from(width).div_ceil(64);
         let word = |index: usize| {
-            let (y, left) = ((index / words_per_row) as u16, (index % words_per_row * 64) as u16);
-            (0..(width - left).min(64)).fold(0, |word, bit| word | u64::from(is_free(Cell::new(left + bit, y))) << bit)
+            let (y, left) = (
+                (index / words_per_row) as u16,
+                (index % words_per_row * 64) as u16,
+            );
+            (0..(width - left).min(64)).fold(0, |word, bit| {
+                word | u64::from(is_free(Cell::new(left + bit, y))) << bit
+            })
         };
-        Self { width, height, words: (0..words_per_row * usize::from(height)).map(word).collect() }
+        Self {
+            width,
+            height,
+            words: (0..words_per_row * usize::from(height)).map(word).collect(),
+        }
     }
 
     /// A grid drawn in ASCII, in which `#` is blocked and any other character is free. Short rows
@@ -40,7 +49,11 @@ impl Grid {
         let clamp = |size: usize| u16::try_from(size).unwrap_or(u16::MAX);
         let width = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
         Self::from_fn(clamp(width), clamp(rows.len()), |cell| {
-            rows[usize::from(cell.y)].as_ref().as_bytes().get(usize::from(cell.x)).is_some_and(|&mark| mark != b'#')
+            rows[usize::from(cell.y)]
+                .as_ref()
+                .as_bytes()
+                .get(usize::from(cell.x))
+                .is_some_and(|&mark| mark != b'#')
         })
     }
 
@@ -68,13 +81,18 @@ impl Grid {
     /// The free cells, in reading order.
     pub fn free_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         (0..self.height).flat_map(move |y| {
-            let cells_of = move |(index, &word)| ones(word).map(move |bit| Cell::new((64 * index + bit) as u16, y));
+            let cells_of = move |(index, &word)| {
+                ones(word).map(move |bit| Cell::new((64 * index + bit) as u16, y))
+            };
             self.row(y).iter().enumerate().flat_map(cells_of)
         })
     }
 
     pub(crate) fn free_count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
+        self.words
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum()
     }
 
     pub(crate) fn area(&self) -> usize {
@@ -96,7 +114,15 @@ impl Grid {
 
     /// Row `y` drawn with `#` and `.`.
     pub(crate) fn drawn_row(&self, y: u16) -> String {
-        (0..self.width).map(|x| if self.is_free(Cell::new(x, y)) { '.' } else { '#' }).collect()
+        (0..self.width)
+            .map(|x| {
+                if self.is_free(Cell::new(x, y)) {
+                    '.'
+                } else {
+                    '#'
+                }
+            })
+            .collect()
     }
 }
 
@@ -109,6 +135,9 @@ impl fmt::Display for Grid {
 
 impl fmt::Debug for Grid {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_list().entries((0..self.height).map(|y| self.drawn_row(y))).finish()
+        formatter
+            .debug_list()
+            .entries((0..self.height).map(|y| self.drawn_row(y)))
+            .finish()
     }
 }

@@ -13,23 +13,38 @@ pub(crate) struct Ruler<'a> {
 
 impl<'a> Ruler<'a> {
     pub fn new(grid: &'a Grid) -> Self {
-        Self { grid, reached_in: vec![0; grid.area()], measurement: 0 }
+        Self {
+            grid,
+            reached_in: vec![0; grid.area()],
+            measurement: 0,
+        }
     }
 
     /// `None` if no path joins the two free cells.
     pub fn steps(&mut self, start: Cell, goal: Cell) -> Option<u32> {
         self.measurement += 1;
-        let (mut estimate, mut current, mut later) = (start.manhattan(goal), vec![start], Vec::new());
+        let (mut estimate, mut current, mut later) =
+            (start.manhattan(goal), vec![start], Vec::new());
         while !current.is_empty() {
             while let Some(cell) = current.pop() {
                 if cell == goal {
                     return Some(estimate);
                 }
-                if std::mem::replace(&mut self.reached_in[self.grid.index(cell)], self.measurement) != self.measurement
+                if std::mem::replace(
+                    &mut self.reached_in[self.grid.index(cell)],
+                    self.measurement,
+                ) != self.measurement
                 {
-                    let neighbours = [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().filter_map(|way| cell.offset(way));
+                    let neighbours = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+                        .into_iter()
+                        .filter_map(|way| cell.offset(way));
                     for next in neighbours.filter(|&next| self.grid.is_free(next)) {
-                        if next.manhattan(goal) < cell.manhattan(goal) { &mut current } else { &mut later }.push(next);
+                        if next.manhattan(goal) < cell.manhattan(goal) {
+                            &mut current
+                        } else {
+                            &mut later
+                        }
+                        .push(next);
                     }
                 }
             }
@@ -44,13 +59,23 @@ impl<'a> Ruler<'a> {
 fn it_agrees_with_breadth_first_search() {
     use super::{Graph, UNREACHABLE};
 
-    let (mut rng, budget) = (fastrand::Rng::with_seed(1), crate::limits::Budget::new(&crate::Limits::new()));
+    let (mut rng, budget) = (
+        fastrand::Rng::with_seed(1),
+        crate::limits::Budget::new(&crate::Limits::new()),
+    );
     let grid = Grid::from_fn(40, 30, |_| rng.u8(..100) >= 35);
     let (graph, mut ruler) = (Graph::new(&grid, &budget).unwrap(), Ruler::new(&grid));
     for goal in (0..graph.len() as u32).step_by(97) {
-        let distances = graph.distances(&[goal], &mut budget.empty_lease(), &mut budget.meter()).unwrap();
+        let distances = graph
+            .distances(&[goal], &mut budget.empty_lease(), &mut budget.meter())
+            .unwrap();
         for (start, distance) in (0..).zip(distances) {
-            assert_eq!(ruler.steps(graph.cell(start), graph.cell(goal)).unwrap_or(UNREACHABLE), distance);
+            assert_eq!(
+                ruler
+                    .steps(graph.cell(start), graph.cell(goal))
+                    .unwrap_or(UNREACHABLE),
+                distance
+            );
         }
     }
 }

@@ -14,7 +14,10 @@ pub(crate) fn every_level() -> Vec<Level> {
         levels.extend(best.as_sse4_2().map(Simd::level));
         levels.extend(best.as_avx2().map(Simd::level));
     }
-    if levels.iter().all(|level| std::mem::discriminant(level) != std::mem::discriminant(&best)) {
+    if levels
+        .iter()
+        .all(|level| std::mem::discriminant(level) != std::mem::discriminant(&best))
+    {
         levels.push(best);
     }
     levels
@@ -22,7 +25,10 @@ pub(crate) fn every_level() -> Vec<Level> {
 
 #[test]
 fn the_scalar_back_end_and_the_best_are_both_tested() {
-    let names: Vec<_> = every_level().iter().map(|level| format!("{level:?}")).collect();
+    let names: Vec<_> = every_level()
+        .iter()
+        .map(|level| format!("{level:?}"))
+        .collect();
     println!("vector back ends under test: {names:?}");
     assert!(names[0].starts_with("Fallback"));
     assert!(names.contains(&format!("{:?}", Level::new())));

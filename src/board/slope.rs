@@ -25,8 +25,8 @@ pub(crate) struct Tiles {
 impl Tiles {
     pub fn new(graph: &Graph, lease: &mut Lease) -> Result<Self, Stop> {
         // With a margin all round, so that every tile has four neighbours.
-        let [across, down] =
-            [graph.grid().width(), graph.grid().height()].map(|side| usize::from(side).div_ceil(8) + 2);
+        let [across, down] = [graph.grid().width(), graph.grid().height()]
+            .map(|side| usize::from(side).div_ceil(8) + 2);
         lease.grow(graph.len() * size_of::<u32>() + across * down * size_of::<[u64; 5]>())?;
         let mut numbers = vec![0u32; across * down];
         let (mut free, mut places) = (vec![0u64], vec![across + 1]);
@@ -43,9 +43,14 @@ impl Tiles {
             numbers[place] << 7 | bit << 1 | u32::from((cell.x ^ cell.y) & 1)
         };
         let spots = (0..graph.len() as Node).map(spot_of).collect();
-        let beside =
-            |&place: &usize| [place - 1, place + 1, place - across, place + across].map(|place| numbers[place]);
-        Ok(Self { beside: places.iter().map(beside).collect(), free, spots })
+        let beside = |&place: &usize| {
+            [place - 1, place + 1, place - across, place + across].map(|place| numbers[place])
+        };
+        Ok(Self {
+            beside: places.iter().map(beside).collect(),
+            free,
+            spots,
+        })
     }
 
     fn locate(&self, node: Node) -> (usize, u64) {
@@ -66,9 +71,15 @@ impl Tiles {
         let mut unseen: Vec<u64> = scratch.vec(count)?;
         unseen.extend(&self.free);
         // The cells of a layer by tile, and a list of the tiles that have any, with one place to spare.
-        let mut layer = || Ok::<_, Stop>((scratch.zeroed::<u64>(count)?, scratch.zeroed::<u32>(count + 1)?));
+        let mut layer = || {
+            Ok::<_, Stop>((
+                scratch.zeroed::<u64>(count)?,
+                scratch.zeroed::<u32>(count + 1)?,
+            ))
+        };
         let (mut frontier, mut next) = (layer()?, layer()?);
-        let ((origin_tile, origin_bit), (target_tile, target_bit)) = (self.locate(origin), self.locate(target));
+        let ((origin_tile, origin_bit), (target_tile, target_bit)) =
+            (self.locate(origin), self.locate(target));
         (frontier.0[target_tile], frontier.1[0]) = (target_bit, target_tile as u32);
         unseen[target_tile] ^= target_bit;
         let (mut tiles, mut depth, mut distance) = (1, 0, None);
@@ -81,7 +92,8 @@ impl Tiles {
                 let cells = std::mem::take(&mut frontier.0[tile as usize]);
                 high_bits[tile as usize] |= if depth & 2 == 0 { 0 } else { cells };
                 let (left_edge, right_edge) = (cells & LEFT_COLUMN, cells & RIGHT_COLUMN);
-                let inside = (cells ^ left_edge) >> 1 | (cells ^ right_edge) << 1 | cells >> 8 | cells << 8;
+                let inside =
+                    (cells ^ left_edge) >> 1 | (cells ^ right_edge) << 1 | cells >> 8 | cells << 8;
                 let [left, right, above, below] = self.beside[tile as usize];
                 let spread = [
                     (tile, inside),
@@ -102,7 +114,14 @@ impl Tiles {
             std::mem::swap(&mut frontier, &mut next);
             depth += 1;
         }
-        Ok((Slope { high_bits, spots: Arc::clone(&self.spots), colour: self.spots[target as usize] & 1 }, distance))
+        Ok((
+            Slope {
+                high_bits,
+                spots: Arc::clone(&self.spots),
+                colour: self.spots[target as usize] & 1,
+            },
+            distance,
+        ))
     }
 }
 
@@ -125,7 +144,8 @@ impl Slope {
     #[inline(always)]
     fn level(&self, node: Node) -> u32 {
         let spot = self.spots[node as usize];
-        ((self.high_bits[(spot >> 7) as usize] >> (spot >> 1 & 63)) as u32) << 1 | (spot & 1 ^ self.colour)
+        ((self.high_bits[(spot >> 7) as usize] >> (spot >> 1 & 63)) as u32) << 1
+            | (spot & 1 ^ self.colour)
     }
 }
 
@@ -141,14 +161,20 @@ mod tests {
         let budget = Budget::new(&Limits::new());
         let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
         for _ in 0..200 {
-            let grid = Grid::from_fn(rng.u16(1..40), rng.u16(8..40), |cell| cell.y == 0 || rng.u8(0..10) > 2);
+            let grid = Grid::from_fn(rng.u16(1..40), rng.u16(8..40), |cell| {
+                cell.y == 0 || rng.u8(0..10) > 2
+            });
             let graph = Graph::new(&grid, &budget).unwrap();
             let [origin, target] = [(); 2].map(|()| rng.u32(0..graph.len() as Node));
             let distances = graph.distances(&[target], &mut lease, &mut meter).unwrap();
             let tiles = Tiles::new(&graph, &mut lease).unwrap();
-            let (slope, distance) = tiles.slope([origin, target], &mut lease, &mut meter).unwrap();
+            let (slope, distance) = tiles
+                .slope([origin, target], &mut lease, &mut meter)
+                .unwrap();
             assert_eq!(distance.unwrap_or(UNREACHABLE), distances[origin as usize]);
-            for from in (0..graph.len() as Node).filter(|&node| distances[node as usize] != UNREACHABLE) {
+            for from in
+                (0..graph.len() as Node).filter(|&node| distances[node as usize] != UNREACHABLE)
+            {
                 for &to in graph.moves(from) {
                     assert_eq!(
                         distances[from as usize].wrapping_add_signed(slope.rise(from, to)),

@@ -21,7 +21,11 @@ pub(super) fn distance(puzzle: &Puzzle, piece: usize, budget: &Budget) -> Result
 pub(super) fn walls(puzzle: &Puzzle, budget: &Budget) -> Result<Bound, Stop> {
     let (regions, mut surplus) = (Labels::regions(puzzle, &[], budget)?, HashMap::new());
     for (piece, (&start, &goal)) in puzzle.starts().iter().zip(puzzle.goals()).enumerate() {
-        let kind = if let Puzzle::Jump(puzzle) = puzzle { puzzle.kinds()[piece] as usize } else { piece };
+        let kind = if let Puzzle::Jump(puzzle) = puzzle {
+            puzzle.kinds()[piece] as usize
+        } else {
+            piece
+        };
         *surplus.entry((regions.at(start), kind)).or_insert(0) += 1;
         *surplus.entry((regions.at(goal), kind)).or_insert(0) -= 1;
     }
@@ -31,11 +35,22 @@ pub(super) fn walls(puzzle: &Puzzle, budget: &Budget) -> Result<Bound, Stop> {
 /// For pieces that move at once: `count` of them must each stand on one of `cells` at some time.
 /// If all those need `a` steps to get there and `b` more to get home, the last to come is home no
 /// sooner than `a + ceil(count / cells) - 1 + b`.
-pub(super) fn bottleneck(puzzle: &Puzzle, cells: &[Cell], count: usize, budget: &Budget) -> Result<Bound, Stop> {
-    let (regions, distances) = (Labels::regions(puzzle, cells, budget)?, Labels::distances(puzzle, cells, budget)?);
+pub(super) fn bottleneck(
+    puzzle: &Puzzle,
+    cells: &[Cell],
+    count: usize,
+    budget: &Budget,
+) -> Result<Bound, Stop> {
+    let (regions, distances) = (
+        Labels::regions(puzzle, cells, budget)?,
+        Labels::distances(puzzle, cells, budget)?,
+    );
     let ends = puzzle.starts().iter().zip(puzzle.goals());
-    let must_pass = ends.filter(|&(&start, &goal)| regions.at(start) != regions.at(goal) || distances.at(start) == 0);
-    let mut legs = Vec::from_iter(must_pass.map(|(&start, &goal)| (distances.at(start), distances.at(goal))));
+    let must_pass = ends.filter(|&(&start, &goal)| {
+        regions.at(start) != regions.at(goal) || distances.at(start) == 0
+    });
+    let mut legs =
+        Vec::from_iter(must_pass.map(|(&start, &goal)| (distances.at(start), distances.at(goal))));
     legs.retain(|&(there, home)| there != NEVER && home != NEVER);
     legs.sort_unstable();
     // The `count` longest ways home, among those with at least this long a way there.

@@ -19,15 +19,26 @@ pub struct Fault {
 
 impl Fault {
     pub(super) fn at(step: usize, pieces: &[usize], cause: impl Into<String>) -> Self {
-        Self { step: Some(step as u32), pieces: pieces.to_vec(), cause: cause.into() }
+        Self {
+            step: Some(step as u32),
+            pieces: pieces.to_vec(),
+            cause: cause.into(),
+        }
     }
 
     pub(super) fn in_start(self) -> Self {
-        Self { cause: format!("{}, in the plan to start from", self.cause), ..self }
+        Self {
+            cause: format!("{}, in the plan to start from", self.cause),
+            ..self
+        }
     }
 
     pub(super) fn overall(cause: impl Into<String>) -> Self {
-        Self { step: None, pieces: Vec::new(), cause: cause.into() }
+        Self {
+            step: None,
+            pieces: Vec::new(),
+            cause: cause.into(),
+        }
     }
 }
 
@@ -48,10 +59,17 @@ impl fmt::Display for Fault {
 impl std::error::Error for Fault {}
 
 pub(super) fn check_start(starts: &[Cell], plan: &Plan) -> Result<(), Fault> {
-    let first = plan.positions().next().ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
+    let first = plan
+        .positions()
+        .next()
+        .ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
     check_count(0, first, starts.len())?;
     match (0..starts.len()).find(|&piece| first[piece] != starts[piece]) {
-        Some(piece) => Err(Fault::at(0, &[piece], format!("is on {}, but starts on {}", first[piece], starts[piece]))),
+        Some(piece) => Err(Fault::at(
+            0,
+            &[piece],
+            format!("is on {}, but starts on {}", first[piece], starts[piece]),
+        )),
         None => Ok(()),
     }
 }
@@ -60,7 +78,14 @@ pub(super) fn check_count(step: usize, position: &[Cell], pieces: usize) -> Resu
     if position.len() == pieces {
         return Ok(());
     }
-    Err(Fault::at(step, &[], format!("the plan lists {} pieces, but the puzzle has {pieces}", position.len())))
+    Err(Fault::at(
+        step,
+        &[],
+        format!(
+            "the plan lists {} pieces, but the puzzle has {pieces}",
+            position.len()
+        ),
+    ))
 }
 
 #[inline]
@@ -68,7 +93,11 @@ pub(super) fn check_free(grid: &Grid, step: usize, piece: usize, cell: Cell) -> 
     if grid.is_free(cell) {
         Ok(())
     } else if grid.contains(cell) {
-        Err(Fault::at(step, &[piece], format!("enters the blocked cell {cell}")))
+        Err(Fault::at(
+            step,
+            &[piece],
+            format!("enters the blocked cell {cell}"),
+        ))
     } else {
         Err(Fault::at(step, &[piece], "leaves the board"))
     }

@@ -8,14 +8,22 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     let status = claim.status;
     if claim.plan.is_some() != matches!(status, Status::Optimal | Status::Feasible) {
         let article = if claim.plan.is_some() { "a" } else { "no" };
-        return fault(format!("the status is {status}, but there is {article} plan"));
+        return fault(format!(
+            "the status is {status}, but there is {article} plan"
+        ));
     }
     if claim.lower_bound.is_none() != (status == Status::Unsolvable) {
-        return fault(format!("the status is {status}, but lower_bound is {}", shown(claim.lower_bound)));
+        return fault(format!(
+            "the status is {status}, but lower_bound is {}",
+            shown(claim.lower_bound)
+        ));
     }
     let objective = puzzle.objective();
     if objective.counts_sum() && claim.sum_lower_bound.is_none() != (status == Status::Unsolvable) {
-        return fault(format!("the status is {status}, but sum_lower_bound is {}", shown(claim.sum_lower_bound)));
+        return fault(format!(
+            "the status is {status}, but sum_lower_bound is {}",
+            shown(claim.sum_lower_bound)
+        ));
     }
     let Some(plan) = &claim.plan else {
         return match (claim.length, claim.sum_of_costs) {
@@ -26,32 +34,57 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     };
     let length = plan.length();
     if claim.length != Some(length) {
-        return fault(format!("length is {}, but the plan's is {length}", shown(claim.length)));
+        return fault(format!(
+            "length is {}, but the plan's is {length}",
+            shown(claim.length)
+        ));
     }
     if let Puzzle::Mapf(puzzle) = puzzle {
         check_arrival(puzzle, plan)?;
         let sum = plan.sum_of_costs();
         if claim.sum_of_costs != Some(sum) {
-            return fault(format!("sum_of_costs is {}, but the plan's is {sum}", shown(claim.sum_of_costs)));
+            return fault(format!(
+                "sum_of_costs is {}, but the plan's is {sum}",
+                shown(claim.sum_of_costs)
+            ));
         }
     }
     check_bound(plan, claim.lower_bound)?;
     let mut figures = Vec::new();
     if objective.counts_length() {
-        figures.push(("length", Some(length.into()), "lower_bound", claim.lower_bound.map(u64::from)));
+        figures.push((
+            "length",
+            Some(length.into()),
+            "lower_bound",
+            claim.lower_bound.map(u64::from),
+        ));
     }
     if objective.counts_sum() {
         if let Some(horizon) = claim.sum_horizon.filter(|&horizon| horizon < length) {
-            return fault(format!("sum_horizon is {horizon}, but the plan's length is {length}"));
+            return fault(format!(
+                "sum_horizon is {horizon}, but the plan's length is {length}"
+            ));
         }
         check_sum_bound(plan, claim.sum_lower_bound.unwrap_or(0))?;
-        figures.push(("sum_of_costs", claim.sum_of_costs, "sum_lower_bound", claim.sum_lower_bound));
+        figures.push((
+            "sum_of_costs",
+            claim.sum_of_costs,
+            "sum_lower_bound",
+            claim.sum_lower_bound,
+        ));
     }
     if figures.iter().all(|(_, figure, _, bound)| figure == bound) != (status == Status::Optimal) {
-        let words = figures
-            .iter()
-            .map(|(key, figure, other, bound)| format!("{key} is {} and {other} is {}", shown(*figure), shown(*bound)));
-        return fault(format!("the status is {status}, but {}", Vec::from_iter(words).join(", ")));
+        let words = figures.iter().map(|(key, figure, other, bound)| {
+            format!(
+                "{key} is {} and {other} is {}",
+                shown(*figure),
+                shown(*bound)
+            )
+        });
+        return fault(format!(
+            "the status is {status}, but {}",
+            Vec::from_iter(words).join(", ")
+        ));
     }
     Ok(())
 }
@@ -59,18 +92,26 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
 /// A legal plan within the bound's horizon refutes any bound above its sum.
 pub(super) fn check_sum_bound(plan: &Plan, bound: u64) -> Result<(), Fault> {
     match plan.sum_of_costs() {
-        sum if sum < bound => {
-            Err(Fault::overall(format!("sum_lower_bound is {bound}, but the plan's sum is only {sum}")))
-        }
+        sum if sum < bound => Err(Fault::overall(format!(
+            "sum_lower_bound is {bound}, but the plan's sum is only {sum}"
+        ))),
         _ => Ok(()),
     }
 }
 
 /// The length is the first time at which all are on their goals.
 pub(super) fn check_arrival(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
-    let (arrival, length) = (plan.positions().position(|position| position == puzzle.goals()), plan.length());
+    let (arrival, length) = (
+        plan.positions()
+            .position(|position| position == puzzle.goals()),
+        plan.length(),
+    );
     match arrival.filter(|&time| time < length as usize) {
-        Some(time) => Err(Fault::at(time, &[], format!("every piece is on its goal, but length is {length}"))),
+        Some(time) => Err(Fault::at(
+            time,
+            &[],
+            format!("every piece is on its goal, but length is {length}"),
+        )),
         None => Ok(()),
     }
 }

@@ -20,9 +20,13 @@ impl<'a> Labels<'a> {
     /// The steps of a lone piece from the nearest of `sources`, which are free cells.
     pub fn distances(puzzle: &'a Puzzle, sources: &[Cell], budget: &Budget) -> Result<Self, Stop> {
         let mut distances = Self::new(puzzle.grid(), budget)?;
-        sources.iter().try_for_each(|&source| distances.reach(source, 0))?;
+        sources
+            .iter()
+            .try_for_each(|&source| distances.reach(source, 0))?;
         distances.spread(puzzle, 1, budget)?;
-        distances.lease.shrink(std::mem::take(&mut distances.queue).capacity() * size_of::<Cell>());
+        distances
+            .lease
+            .shrink(std::mem::take(&mut distances.queue).capacity() * size_of::<Cell>());
         Ok(distances)
     }
 
@@ -31,7 +35,9 @@ impl<'a> Labels<'a> {
     pub fn regions(puzzle: &'a Puzzle, closed: &[Cell], budget: &Budget) -> Result<Self, Stop> {
         let mut regions = Self::new(puzzle.grid(), budget)?;
         let own_number = |cell| puzzle.grid().index(cell) as u32;
-        closed.iter().for_each(|&cell| regions.labels[puzzle.grid().index(cell)] = own_number(cell));
+        closed
+            .iter()
+            .for_each(|&cell| regions.labels[puzzle.grid().index(cell)] = own_number(cell));
         for &start in puzzle.starts() {
             regions.reach(start, own_number(start))?;
             regions.spread(puzzle, 0, budget)?;
@@ -46,7 +52,12 @@ impl<'a> Labels<'a> {
 
     fn new(grid: &'a Grid, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
-        Ok(Self { grid, labels: lease.filled(grid.area(), NEVER)?, queue: Vec::new(), lease })
+        Ok(Self {
+            grid,
+            labels: lease.filled(grid.area(), NEVER)?,
+            queue: Vec::new(),
+            lease,
+        })
     }
 
     fn reach(&mut self, cell: Cell, label: u32) -> Result<(), Stop> {
@@ -61,17 +72,22 @@ impl<'a> Labels<'a> {
     /// Labels all that the queue leads to, adding `rise` at each step. A jump goes nowhere that two steps do not.
     fn spread(&mut self, puzzle: &Puzzle, rise: u32, budget: &Budget) -> Result<(), Stop> {
         let (mut meter, mut head, grid) = (budget.meter(), 0, self.grid);
-        let ways = if let Puzzle::Jump(puzzle) = puzzle { jumps::ways(puzzle.directions()) } else { Vec::new() };
+        let ways = if let Puzzle::Jump(puzzle) = puzzle {
+            jumps::ways(puzzle.directions())
+        } else {
+            Vec::new()
+        };
         while let Some(&cell) = self.queue.get(head) {
             meter.spend(8)?;
             let label = self.at(cell) + rise;
             match puzzle {
-                Puzzle::Mapf(_) => {
-                    simultaneous::destinations(grid, cell).try_for_each(|next| self.reach(next, label))?
-                }
+                Puzzle::Mapf(_) => simultaneous::destinations(grid, cell)
+                    .try_for_each(|next| self.reach(next, label))?,
                 Puzzle::Jump(_) => {
                     let around = ways.iter().filter_map(|&way| cell.offset(way));
-                    around.filter(|&next| grid.is_free(next)).try_for_each(|next| self.reach(next, label))?;
+                    around
+                        .filter(|&next| grid.is_free(next))
+                        .try_for_each(|next| self.reach(next, label))?;
                 }
             }
             head += 1;

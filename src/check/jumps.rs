@@ -7,9 +7,17 @@ use crate::model::{Directions, JumpPuzzle, Plan};
 pub(super) fn check(puzzle: &JumpPuzzle, plan: &Plan) -> Result<(), Fault> {
     check_start(puzzle.starts(), plan)?;
     match &plan.hops {
-        None if puzzle.chains() => return Err(Fault::overall("the puzzle has chains, but the plan lists no hops")),
+        None if puzzle.chains() => {
+            return Err(Fault::overall(
+                "the puzzle has chains, but the plan lists no hops",
+            ));
+        }
         Some(hops) if hops.len() != plan.length() as usize => {
-            return Err(Fault::overall(format!("there are hops for {} moves, not {}", hops.len(), plan.length())));
+            return Err(Fault::overall(format!(
+                "there are hops for {} moves, not {}",
+                hops.len(),
+                plan.length()
+            )));
         }
         _ => {}
     }
@@ -20,10 +28,24 @@ pub(super) fn check(puzzle: &JumpPuzzle, plan: &Plan) -> Result<(), Fault> {
         check_move(puzzle, step, before, after, hops)?;
         before = after;
     }
-    let takes = |cell, kind| puzzle.goals().iter().zip(puzzle.kinds()).any(|goal| goal == (cell, kind));
-    match before.iter().zip(puzzle.kinds()).position(|(cell, kind)| !takes(cell, kind)) {
+    let takes = |cell, kind| {
+        puzzle
+            .goals()
+            .iter()
+            .zip(puzzle.kinds())
+            .any(|goal| goal == (cell, kind))
+    };
+    match before
+        .iter()
+        .zip(puzzle.kinds())
+        .position(|(cell, kind)| !takes(cell, kind))
+    {
         Some(piece) => {
-            let cause = format!("ends on {}, which is no goal for kind {}", before[piece], puzzle.kinds()[piece]);
+            let cause = format!(
+                "ends on {}, which is no goal for kind {}",
+                before[piece],
+                puzzle.kinds()[piece]
+            );
             Err(Fault::at(plan.length() as usize, &[piece], cause))
         }
         None => Ok(()),
@@ -38,25 +60,39 @@ fn check_move(
     hops: Option<&[Cell]>,
 ) -> Result<(), Fault> {
     let mut movers = (0..before.len()).filter(|&piece| before[piece] != after[piece]);
-    let piece = movers.next().ok_or_else(|| Fault::at(step, &[], "no piece moves"))?;
+    let piece = movers
+        .next()
+        .ok_or_else(|| Fault::at(step, &[], "no piece moves"))?;
     if let Some(other) = movers.next() {
         return Err(Fault::at(step, &[piece, other], "both move"));
     }
     let fault = |cause: String| Err(Fault::at(step, &[piece], cause));
     let hops = hops.unwrap_or(&after[piece..=piece]);
     if hops.last() != Some(&after[piece]) {
-        return fault(format!("ends its move on {}, but its hops do not", after[piece]));
+        return fault(format!(
+            "ends its move on {}, but its hops do not",
+            after[piece]
+        ));
     }
     if hops.len() > 1 && !puzzle.chains() {
         return fault("makes a chain of jumps in a puzzle without chains".into());
     }
     // The cell that the piece has left counts as empty.
-    let other_on = |cell| before.iter().position(|&other| other == cell).filter(|&other| other != piece);
+    let other_on = |cell| {
+        before
+            .iter()
+            .position(|&other| other == cell)
+            .filter(|&other| other != piece)
+    };
     let mut from = before[piece];
     for &to in hops {
         check_free(puzzle.grid(), step, piece, to)?;
         if let Some(other) = other_on(to) {
-            return Err(Fault::at(step, &[piece, other], format!("are both on {to}")));
+            return Err(Fault::at(
+                step,
+                &[piece, other],
+                format!("are both on {to}"),
+            ));
         }
         let middle = Cell::new(from.x.midpoint(to.x), from.y.midpoint(to.y));
         match straight_distance(puzzle.directions(), from, to) {
@@ -64,7 +100,11 @@ fn check_move(
             Some(1) => return fault(format!("steps from {from} to {to} within a chain of jumps")),
             Some(2) if other_on(middle).is_some() => {}
             Some(2) => return fault(format!("jumps from {from} to {to} over no piece")),
-            _ => return fault(format!("goes from {from} to {to}, which is neither a step nor a jump")),
+            _ => {
+                return fault(format!(
+                    "goes from {from} to {to}, which is neither a step nor a jump"
+                ));
+            }
         }
         from = to;
     }
@@ -73,7 +113,10 @@ fn check_move(
 
 /// How many cells apart two cells are, if they lie on a line that pieces may follow.
 fn straight_distance(directions: Directions, from: Cell, to: Cell) -> Option<i32> {
-    let (dx, dy) = (i32::from(to.x) - i32::from(from.x), i32::from(to.y) - i32::from(from.y));
+    let (dx, dy) = (
+        i32::from(to.x) - i32::from(from.x),
+        i32::from(to.y) - i32::from(from.y),
+    );
     let straight = dx == 0
         || dy == 0
         || match directions {
@@ -86,9 +129,17 @@ fn straight_distance(directions: Directions, from: Cell, to: Cell) -> Option<i32
 
 /// The offsets of the cells next to any cell.
 pub(super) fn ways(directions: Directions) -> Vec<(i16, i16)> {
-    let (centre, around) = (Cell::new(1, 1), (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))));
+    let (centre, around) = (
+        Cell::new(1, 1),
+        (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| (dx, dy))),
+    );
     around
-        .filter(|&way| centre.offset(way).and_then(|next| straight_distance(directions, centre, next)) == Some(1))
+        .filter(|&way| {
+            centre
+                .offset(way)
+                .and_then(|next| straight_distance(directions, centre, next))
+                == Some(1)
+        })
         .collect()
 }
 
@@ -107,11 +158,19 @@ pub(super) fn destinations(
     let mut hopped = 0;
     while let Some(&cell) = found.get(hopped).filter(|_| hopped == 0 || puzzle.chains()) {
         for &way in ways {
-            let landing = cell.offset(way).filter(has_other).and_then(|over| over.offset(way)).filter(is_empty);
+            let landing = cell
+                .offset(way)
+                .filter(has_other)
+                .and_then(|over| over.offset(way))
+                .filter(is_empty);
             found.extend(landing.filter(|landing| !found.contains(landing)));
         }
         hopped += 1;
     }
     found.swap_remove(0);
-    found.extend(ways.iter().filter_map(|&way| from.offset(way)).filter(is_empty));
+    found.extend(
+        ways.iter()
+            .filter_map(|&way| from.offset(way))
+            .filter(is_empty),
+    );
 }

@@ -64,11 +64,17 @@ pub(crate) fn mapf_options(puzzle: &MapfPuzzle, options: &Options) -> Result<(),
             "the algorithm {algorithm} finds only the least makespan; {objective} needs auto"
         )));
     }
-    options.start.iter().try_for_each(|plan| simultaneous::check(puzzle, plan).map_err(Fault::in_start))
+    options
+        .start
+        .iter()
+        .try_for_each(|plan| simultaneous::check(puzzle, plan).map_err(Fault::in_start))
 }
 
 pub(crate) fn jump_options(puzzle: &JumpPuzzle, options: &Options) -> Result<(), Fault> {
-    options.start.iter().try_for_each(|plan| jumps::check(puzzle, plan).map_err(Fault::in_start))
+    options
+        .start
+        .iter()
+        .try_for_each(|plan| jumps::check(puzzle, plan).map_err(Fault::in_start))
 }
 
 /// A solver's check on its own work.
@@ -76,7 +82,10 @@ pub(crate) fn mapf_finding(puzzle: &MapfPuzzle, finding: &Finding) -> Result<(),
     finding.plan.iter().try_for_each(|plan| {
         simultaneous::check(puzzle, plan)?;
         figures::check_arrival(puzzle, plan)?;
-        finding.sum_bound.iter().try_for_each(|(bound, _)| figures::check_sum_bound(plan, *bound))?;
+        finding
+            .sum_bound
+            .iter()
+            .try_for_each(|(bound, _)| figures::check_sum_bound(plan, *bound))?;
         figures::check_bound(plan, finding.lower_bound)
     })
 }

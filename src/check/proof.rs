@@ -10,31 +10,68 @@ use crate::model::{Certificate, Claim, Proof, Puzzle};
 ///
 /// The plan and the status are for [`claim`](super::claim): the two together prove an answer. A proof
 /// that rests on a search is checked by repeating it, under the time and memory of `limits`.
-pub fn certificate(puzzle: &Puzzle, claim: &Claim, certificate: &Certificate, limits: &Limits) -> Result<(), Unproved> {
+pub fn certificate(
+    puzzle: &Puzzle,
+    claim: &Claim,
+    certificate: &Certificate,
+    limits: &Limits,
+) -> Result<(), Unproved> {
     let budget = Budget::new(limits);
-    if let Some(shown) = bound_shown(puzzle, &certificate.lower_bound, claim.lower_bound, &budget)? {
-        let claimed = claim.lower_bound.map_or("that there is no plan".into(), |claimed| claimed.to_string());
+    if let Some(shown) = bound_shown(puzzle, &certificate.lower_bound, claim.lower_bound, &budget)?
+    {
+        let claimed = claim
+            .lower_bound
+            .map_or("that there is no plan".into(), |claimed| {
+                claimed.to_string()
+            });
         require(
             claim.lower_bound.is_some_and(|claimed| claimed <= shown),
             &format!("a bound of {shown}, and not {claimed}"),
         )?;
     }
-    let Some(claimed) = claim.sum_lower_bound.filter(|&claimed| claimed > 0) else { return Ok(()) };
+    let Some(claimed) = claim.sum_lower_bound.filter(|&claimed| claimed > 0) else {
+        return Ok(());
+    };
     let (Puzzle::Mapf(_), Some(proof)) = (puzzle, &certificate.sum_lower_bound) else {
         return require(false, "it has no argument for the sum");
     };
     let shown = sum::bound_shown(puzzle, &proof.0, claim.sum_horizon, claimed, &budget)?;
-    require(claimed <= shown, &format!("a bound of {shown} on the sum, and not {claimed}"))
+    require(
+        claimed <= shown,
+        &format!("a bound of {shown} on the sum, and not {claimed}"),
+    )
 }
 
-fn bound_shown(puzzle: &Puzzle, proof: &Proof, claimed: Bound, budget: &Budget) -> Result<Bound, Unproved> {
-    let (all, moves_at_once) = (Vec::from_iter(0..puzzle.starts().len()), matches!(puzzle, Puzzle::Mapf(_)));
+fn bound_shown(
+    puzzle: &Puzzle,
+    proof: &Proof,
+    claimed: Bound,
+    budget: &Budget,
+) -> Result<Bound, Unproved> {
+    let (all, moves_at_once) = (
+        Vec::from_iter(0..puzzle.starts().len()),
+        matches!(puzzle, Puzzle::Mapf(_)),
+    );
     let require_pieces = |pieces: &[usize]| {
-        require(pieces.iter().all(|&piece| piece < all.len()), "it names a piece that the puzzle lacks")?;
-        require(pieces.is_sorted_by(|first, second| first < second), "its pieces are not in rising order")?;
-        require(moves_at_once || pieces == all, "a piece may need the others to jump over, so it must name them all")
+        require(
+            pieces.iter().all(|&piece| piece < all.len()),
+            "it names a piece that the puzzle lacks",
+        )?;
+        require(
+            pieces.is_sorted_by(|first, second| first < second),
+            "its pieces are not in rising order",
+        )?;
+        require(
+            moves_at_once || pieces == all,
+            "a piece may need the others to jump over, so it must name them all",
+        )
     };
-    let require_mapf = || require(moves_at_once, "its argument holds only for pieces that move at once");
+    let require_mapf = || {
+        require(
+            moves_at_once,
+            "its argument holds only for pieces that move at once",
+        )
+    };
     Ok(match proof {
         Proof::Search if claimed == Some(0) => claimed,
         Proof::Search => search::repeat(puzzle, &all, claimed, budget)?,
@@ -49,7 +86,10 @@ fn bound_shown(puzzle: &Puzzle, proof: &Proof, claimed: Bound, budget: &Budget) 
         Proof::Walls => counting::walls(puzzle, budget)?,
         Proof::Bottleneck { cells, pieces } => {
             require_mapf()?;
-            require(cells.iter().all(|&cell| puzzle.grid().is_free(cell)), "it names a cell that is not free")?;
+            require(
+                cells.iter().all(|&cell| puzzle.grid().is_free(cell)),
+                "it names a cell that is not free",
+            )?;
             counting::bottleneck(puzzle, cells, *pieces, budget)?
         }
     })

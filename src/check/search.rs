@@ -15,9 +15,19 @@ type Position = SmallVec<[Cell; 6]>;
 
 /// The bound that a search over `pieces`, alone on the board, shows. It goes no further than `claimed`.
 /// Under the rules of jumps, a piece may need the others, so `pieces` must be all of them.
-pub(super) fn repeat(puzzle: &Puzzle, pieces: &[usize], claimed: Bound, budget: &Budget) -> Result<Bound, Stop> {
+pub(super) fn repeat(
+    puzzle: &Puzzle,
+    pieces: &[usize],
+    claimed: Bound,
+    budget: &Budget,
+) -> Result<Bound, Stop> {
     let mut pieces = pieces.to_vec();
-    let mut space = Positions { puzzle, ways: Vec::new(), kinds: Vec::new(), distances: Default::default() };
+    let mut space = Positions {
+        puzzle,
+        ways: Vec::new(),
+        kinds: Vec::new(),
+        distances: Default::default(),
+    };
     if let Puzzle::Jump(puzzle) = puzzle {
         pieces.sort_unstable_by_key(|&piece| puzzle.kinds()[piece]);
         space.kinds = pieces.iter().map(|&piece| puzzle.kinds()[piece]).collect();
@@ -37,7 +47,9 @@ pub(super) fn repeat(puzzle: &Puzzle, pieces: &[usize], claimed: Bound, budget: 
         // Then the tables of the others, which may be thousands, are not needed.
         match (to_goal.at(puzzle.starts()[piece]), puzzle) {
             (NEVER, _) => return Ok(None),
-            (steps, Puzzle::Mapf(_)) if claimed.is_some_and(|claimed| steps >= claimed) => return Ok(Some(steps)),
+            (steps, Puzzle::Mapf(_)) if claimed.is_some_and(|claimed| steps >= claimed) => {
+                return Ok(Some(steps));
+            }
             _ => space.distances[0].push(to_goal),
         }
         space.distances[1].push(Labels::distances(puzzle, &to_start, budget)?);
@@ -48,7 +60,10 @@ pub(super) fn repeat(puzzle: &Puzzle, pieces: &[usize], claimed: Bound, budget: 
         position
     });
     let too_few = claimed.map(|claimed| claimed.saturating_sub(1));
-    match Search::new(&space).within(budget, too_few).shortest([start], [goal]) {
+    match Search::new(&space)
+        .within(budget, too_few)
+        .shortest([start], [goal])
+    {
         Outcome::Shortest(path) => Ok(Some(path.len() as u32 - 1)),
         Outcome::Unsolvable => Ok(None),
         Outcome::OverMaxMoves { lower_bound } => Ok(Some(lower_bound)),
@@ -66,7 +81,12 @@ struct Positions<'a> {
 }
 
 impl Positions<'_> {
-    fn neighbours(&self, position: &Position, distances: &[Labels<'_>], next: &mut impl Sink<Position>) {
+    fn neighbours(
+        &self,
+        position: &Position,
+        distances: &[Labels<'_>],
+        next: &mut impl Sink<Position>,
+    ) {
         let moves_left = next.moves_left().unwrap_or(NEVER);
         match self.puzzle {
             Puzzle::Mapf(_) => self.steps(position, distances, moves_left, next),
@@ -75,12 +95,23 @@ impl Positions<'_> {
     }
 
     /// Tries every choice of a step for each piece in turn, less those that leave it too far from home.
-    fn steps(&self, before: &Position, distances: &[Labels<'_>], moves_left: u32, next: &mut impl Sink<Position>) {
+    fn steps(
+        &self,
+        before: &Position,
+        distances: &[Labels<'_>],
+        moves_left: u32,
+        next: &mut impl Sink<Position>,
+    ) {
         let in_time = |(&from, distances): (&Cell, &Labels<'_>)| -> SmallVec<[Cell; 5]> {
-            simultaneous::destinations(self.puzzle.grid(), from).filter(|&to| distances.at(to) <= moves_left).collect()
+            simultaneous::destinations(self.puzzle.grid(), from)
+                .filter(|&to| distances.at(to) <= moves_left)
+                .collect()
         };
         let choices: SmallVec<[_; 6]> = before.iter().zip(distances).map(in_time).collect();
-        let (mut after, mut tried) = (before.clone(), SmallVec::<[u8; 16]>::from_elem(0, before.len()));
+        let (mut after, mut tried) = (
+            before.clone(),
+            SmallVec::<[u8; 16]>::from_elem(0, before.len()),
+        );
         let mut piece = 0;
         while let Some(own_choices) = choices.get(piece) {
             let Some(&to) = own_choices.get(usize::from(tried[piece])) else {
@@ -95,7 +126,11 @@ impl Positions<'_> {
             if earlier.any(|(&was, &is)| simultaneous::collide((before[piece], to), (was, is))) {
                 continue;
             }
-            if piece + 1 == before.len() { next.push(Position::from_slice(&after)) } else { piece += 1 }
+            if piece + 1 == before.len() {
+                next.push(Position::from_slice(&after))
+            } else {
+                piece += 1
+            }
         }
     }
 
@@ -112,12 +147,19 @@ impl Positions<'_> {
             steps if puzzle.chains() => u64::from(steps > 0),
             steps => u64::from(steps.div_ceil(2)),
         };
-        let (mut found, all_need) =
-            (Vec::new(), (0..before.len()).map(|piece| needed(piece, before[piece])).sum::<u64>());
+        let (mut found, all_need) = (
+            Vec::new(),
+            (0..before.len())
+                .map(|piece| needed(piece, before[piece]))
+                .sum::<u64>(),
+        );
         for (piece, &from) in before.iter().enumerate() {
             jumps::destinations(puzzle, &self.ways, before, from, &mut found);
             let others_need = all_need - needed(piece, from);
-            for &to in found.iter().filter(|&&to| others_need + needed(piece, to) <= moves_left.into()) {
+            for &to in found
+                .iter()
+                .filter(|&&to| others_need + needed(piece, to) <= moves_left.into())
+            {
                 let mut after = Position::from_slice(before);
                 after[piece] = to;
                 self.sort_like(piece, &mut after);
@@ -128,8 +170,8 @@ impl Positions<'_> {
 
     fn sort_like(&self, piece: usize, position: &mut Position) {
         let kind = self.kinds[piece];
-        let like =
-            self.kinds.partition_point(|&other| other < kind)..self.kinds.partition_point(|&other| other <= kind);
+        let like = self.kinds.partition_point(|&other| other < kind)
+            ..self.kinds.partition_point(|&other| other <= kind);
         position[like].sort_unstable();
     }
 }
@@ -147,6 +189,10 @@ impl Space for Positions<'_> {
     }
 
     fn heap_bytes(&self, position: &Position) -> usize {
-        if position.spilled() { size_of_val(&position[..]) + 24 } else { 0 }
+        if position.spilled() {
+            size_of_val(&position[..]) + 24
+        } else {
+            0
+        }
     }
 }

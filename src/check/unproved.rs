@@ -21,5 +21,9 @@ impl From<Stop> for Unproved {
 }
 
 pub(super) fn require(holds: bool, fault: &str) -> Result<(), Unproved> {
-    if holds { Ok(()) } else { Err(Unproved::TooWeak(fault.into())) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Unproved::TooWeak(fault.into()))
+    }
 }

@@ -10,8 +10,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 const CONTEXT: usize = 400;
 /// A cause can quote a value of any length.
 const MAX_CAUSE: usize = 1000;
-const ENCODING_HINT: &str =
-    "the likely cause is the file's encoding: save it as UTF-8, or as UTF-16 with a byte-order mark";
+const ENCODING_HINT: &str = "the likely cause is the file's encoding: save it as UTF-8, or as UTF-16 with a byte-order mark";
 
 /// Why an input could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -42,19 +41,34 @@ struct Details {
 impl InputError {
     /// A fault at a line that is not shown, such as the end of the input.
     pub(super) fn new(line: u64, cause: impl Into<String>) -> Self {
-        let cause = cause.into().chars().take(MAX_CAUSE).map(printable).collect();
-        Self(Box::new(Details { line, cause, excerpt: None, hints: Vec::new() }))
+        let cause = cause
+            .into()
+            .chars()
+            .take(MAX_CAUSE)
+            .map(printable)
+            .collect();
+        Self(Box::new(Details {
+            line,
+            cause,
+            excerpt: None,
+            hints: Vec::new(),
+        }))
     }
 
     /// Shows the line's `text`, in which the bytes `span` are at fault.
     pub(super) fn showing(mut self, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let end = text.ceil_char_boundary(span.end.clamp(start + 1, start + CONTEXT));
-        let (from, to) =
-            (text.floor_char_boundary(start.saturating_sub(CONTEXT)), text.floor_char_boundary(end + CONTEXT));
-        let [before, fault, after] =
-            [from..start, start..end, end..to].map(|part| String::from_iter(text[part].chars().map(printable)));
-        self.0.excerpt = Some((format!("{before}{fault}{after}"), before.len()..before.len() + fault.len()));
+        let (from, to) = (
+            text.floor_char_boundary(start.saturating_sub(CONTEXT)),
+            text.floor_char_boundary(end + CONTEXT),
+        );
+        let [before, fault, after] = [from..start, start..end, end..to]
+            .map(|part| String::from_iter(text[part].chars().map(printable)));
+        self.0.excerpt = Some((
+            format!("{before}{fault}{after}"),
+            before.len()..before.len() + fault.len(),
+        ));
         self.suspecting(&text[from..to])
     }
 
@@ -78,13 +92,24 @@ impl InputError {
 
     /// Several lines for a person: the file and line, the cause, the offending text and any hint.
     pub fn report(&self, file: &str) -> String {
-        let Details { line, cause, excerpt, hints } = &*self.0;
+        let Details {
+            line,
+            cause,
+            excerpt,
+            hints,
+        } = &*self.0;
         let snippet = excerpt.iter().map(|(text, span)| {
-            Snippet::source(text).line_start(*line as usize).annotation(AnnotationKind::Primary.span(span.clone()))
+            Snippet::source(text)
+                .line_start(*line as usize)
+                .annotation(AnnotationKind::Primary.span(span.clone()))
         });
-        let report = Group::with_title(Level::ERROR.no_name().primary_title(format!("{file}:{line}: {cause}")))
-            .elements(snippet)
-            .elements(hints.iter().map(|hint| Level::HELP.message(hint)));
+        let report = Group::with_title(
+            Level::ERROR
+                .no_name()
+                .primary_title(format!("{file}:{line}: {cause}")),
+        )
+        .elements(snippet)
+        .elements(hints.iter().map(|hint| Level::HELP.message(hint)));
         Renderer::plain().render(&[report])
     }
 }
@@ -101,8 +126,14 @@ fn printable(character: char) -> char {
 impl fmt::Display for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "line {}: {}", self.0.line, self.0.cause)?;
-        let hints = if formatter.alternate() { &self.0.hints[..] } else { &[] };
-        hints.iter().try_for_each(|hint| write!(formatter, "; {hint}"))
+        let hints = if formatter.alternate() {
+            &self.0.hints[..]
+        } else {
+            &[]
+        };
+        hints
+            .iter()
+            .try_for_each(|hint| write!(formatter, "; {hint}"))
     }
 }
 

@@ -22,14 +22,26 @@ const MAX_GHOSTS: u16 = 26;
 pub fn write(mut output: impl Write, puzzle: &MapfPuzzle) -> io::Result<()> {
     let (grid, starts, goals) = (puzzle.grid(), puzzle.starts(), puzzle.goals());
     if starts.len() > MAX_GHOSTS.into() || starts.iter().any(|start| goals.contains(start)) {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "this puzzle cannot be drawn with letters"));
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "this puzzle cannot be drawn with letters",
+        ));
     }
-    let mut rows = Vec::from_iter((0..grid.height()).map(|y| grid.drawn_row(y).replace('.', " ").into_bytes()));
+    let mut rows = Vec::from_iter(
+        (0..grid.height()).map(|y| grid.drawn_row(y).replace('.', " ").into_bytes()),
+    );
     for (cell, letter) in starts.iter().zip(b'a'..).chain(goals.iter().zip(b'A'..)) {
         rows[usize::from(cell.y)][usize::from(cell.x)] = letter;
     }
-    writeln!(output, "{} {} {}", grid.width(), grid.height(), starts.len())?;
-    rows.iter().try_for_each(|row| output.write_all(row).and_then(|()| writeln!(output)))
+    writeln!(
+        output,
+        "{} {} {}",
+        grid.width(),
+        grid.height(),
+        starts.len()
+    )?;
+    rows.iter()
+        .try_for_each(|row| output.write_all(row).and_then(|()| writeln!(output)))
 }
 
 /// Reads cases up to `0 0 0` or the end of the input. Ghost `a` is piece 0.
@@ -42,15 +54,24 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader of `input`, which needs no buffering.
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input, PUZZLE_LINE), is_first_case: true, ended: false }
+        Self {
+            lines: Lines::new(input, PUZZLE_LINE),
+            is_first_case: true,
+            ended: false,
+        }
     }
 
     fn read_case(&mut self) -> Result<Option<MapfPuzzle>, ReadError> {
-        let Some(header) = self.read_header()? else { return Ok(None) };
+        let Some(header) = self.read_header()? else {
+            return Ok(None);
+        };
         let mut maze = Maze::new(&header);
         for y in 0..header.height {
             let Some(line) = self.lines.next()? else {
-                let cause = format!("the input ends after {y} of this maze's {} rows", header.height);
+                let cause = format!(
+                    "the input ends after {y} of this maze's {} rows",
+                    header.height
+                );
                 return Err(header.line.as_line().error(cause).into());
             };
             maze.read_row(line, y)?;
@@ -64,9 +85,10 @@ impl<R: Read> Reader<R> {
                 let is_first = std::mem::take(&mut self.is_first_case);
                 let hint = || match is_first {
                     true => Format::Ghosts.redirection(line),
-                    false => {
-                        line.text.contains('#').then_some("the maze above may have more rows than its header says")
-                    }
+                    false => line
+                        .text
+                        .contains('#')
+                        .then_some("the maze above may have more rows than its header says"),
                 };
                 return Ok(Header::read(line).map_err(|error| error.with_hint(hint()))?);
             }
@@ -79,7 +101,11 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<MapfPuzzle, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let case = if self.ended { None } else { self.read_case().transpose() };
+        let case = if self.ended {
+            None
+        } else {
+            self.read_case().transpose()
+        };
         self.ended = !matches!(case, Some(Ok(_)));
         case
     }
@@ -96,18 +122,27 @@ impl Header {
     /// `None` for the terminator.
     fn read(line: Line<'_>) -> Result<Option<Self>, InputError> {
         let mut words = line.words();
-        let (Some(width), Some(height), Some(ghosts), None) = (words.next(), words.next(), words.next(), words.next())
+        let (Some(width), Some(height), Some(ghosts), None) =
+            (words.next(), words.next(), words.next(), words.next())
         else {
-            return Err(line.error("expected three numbers: the width, the height and the number of ghosts"));
+            return Err(line
+                .error("expected three numbers: the width, the height and the number of ghosts"));
         };
         let board_limit = "2048 x 2048 for a board";
         let width = width.number_within("the width", MapfPuzzle::MAX_SIDE, board_limit)?;
         let height = height.number_within("the height", MapfPuzzle::MAX_SIDE, board_limit)?;
-        let ghosts = ghosts.number_within("the number of ghosts", MAX_GHOSTS, "26 pieces for ghosts")?.into();
+        let ghosts = ghosts
+            .number_within("the number of ghosts", MAX_GHOSTS, "26 pieces for ghosts")?
+            .into();
         match (width, height, ghosts) {
             (0, 0, 0) => Ok(None),
             (0, ..) | (_, 0, _) => Err(line.error("a maze needs at least one row and one column")),
-            _ => Ok(Some(Self { width, height, ghosts, line: line.to_kept() })),
+            _ => Ok(Some(Self {
+                width,
+                height,
+                ghosts,
+                line: line.to_kept(),
+            })),
         }
     }
 }
@@ -123,7 +158,11 @@ struct Maze<'a> {
 impl<'a> Maze<'a> {
     fn new(header: &'a Header) -> Self {
         let area = usize::from(header.width) * usize::from(header.height);
-        Self { header, marks: Vec::with_capacity(area), letters: Default::default() }
+        Self {
+            header,
+            marks: Vec::with_capacity(area),
+            letters: Default::default(),
+        }
     }
 
     fn read_row(&mut self, line: Line<'_>, y: u16) -> Result<(), InputError> {
@@ -136,10 +175,15 @@ impl<'a> Maze<'a> {
             }
         }
         if row.len() < width {
-            let cause = format!("this row has {} characters, but the maze is {width} wide", row.len());
+            let cause = format!(
+                "this row has {} characters, but the maze is {width} wide",
+                row.len()
+            );
             let hint = match line.text {
                 "" => "the lines after a header are the maze's rows, even when blank",
-                _ => "a space is a cell: copying from a PDF or a web page may have collapsed or trimmed spaces",
+                _ => {
+                    "a space is a cell: copying from a PDF or a web page may have collapsed or trimmed spaces"
+                }
             };
             return Err(line.error(cause).with_hint(Some(hint)));
         }
@@ -155,17 +199,25 @@ impl<'a> Maze<'a> {
         let column = usize::from(cell.x);
         let error = |cause: String| line.error_at(column..column + 1, cause);
         if !mark.is_ascii_alphabetic() {
-            let found = line.text.get(column..).and_then(|rest| rest.chars().next()).unwrap_or_default();
+            let found = line
+                .text
+                .get(column..)
+                .and_then(|rest| rest.chars().next())
+                .unwrap_or_default();
             let hint = match mark {
                 b'\t' => Some("a tab may have replaced several spaces, each of which was a cell"),
                 b'0'..=b'9' => Some("the maze may have fewer rows than its header says"),
                 _ => None,
             };
-            return Err(
-                error(format!("{found:?} is not a wall `#`, a free cell ` ` or `.`, or a letter")).with_hint(hint)
-            );
+            return Err(error(format!(
+                "{found:?} is not a wall `#`, a free cell ` ` or `.`, or a letter"
+            ))
+            .with_hint(hint));
         }
-        let (letter, ghost) = (char::from(mark), usize::from(mark.to_ascii_lowercase() - b'a'));
+        let (letter, ghost) = (
+            char::from(mark),
+            usize::from(mark.to_ascii_lowercase() - b'a'),
+        );
         if ghost >= self.header.ghosts {
             return Err(error(format!(
                 "`{letter}` is ghost {}, but the header counts {}",
@@ -176,7 +228,9 @@ impl<'a> Maze<'a> {
         match self.letters[usize::from(mark.is_ascii_uppercase())][ghost].replace(cell) {
             Some(first) => {
                 let first_line = self.header.line.number + 1 + u64::from(first.y);
-                Err(error(format!("`{letter}` appears twice in this maze, first on line {first_line}")))
+                Err(error(format!(
+                    "`{letter}` appears twice in this maze, first on line {first_line}"
+                )))
             }
             None => Ok(()),
         }
@@ -186,14 +240,24 @@ impl<'a> Maze<'a> {
         let header = self.header;
         let cells_of = |capitals: bool, role: &str| {
             let first_letter = if capitals { 'A' } else { 'a' };
-            let cells = self.letters[usize::from(capitals)][..header.ghosts].iter().zip(first_letter..);
-            let missing = |letter| header.line.as_line().error(format!("this maze has no {role} `{letter}`"));
-            cells.map(|(cell, letter)| cell.ok_or_else(|| missing(letter))).collect::<Result<Vec<_>, _>>()
+            let cells = self.letters[usize::from(capitals)][..header.ghosts]
+                .iter()
+                .zip(first_letter..);
+            let missing = |letter| {
+                header
+                    .line
+                    .as_line()
+                    .error(format!("this maze has no {role} `{letter}`"))
+            };
+            cells
+                .map(|(cell, letter)| cell.ok_or_else(|| missing(letter)))
+                .collect::<Result<Vec<_>, _>>()
         };
         let (starts, goals) = (cells_of(false, "start")?, cells_of(true, "goal")?);
         let mut marks = self.marks.iter();
         let grid = Grid::from_fn(header.width, header.height, |_| marks.next() != Some(&b'#'));
-        MapfPuzzle::new(grid, starts, goals).map_err(|error| header.line.as_line().error(error.to_string()))
+        MapfPuzzle::new(grid, starts, goals)
+            .map_err(|error| header.line.as_line().error(error.to_string()))
     }
 }
 

@@ -21,7 +21,10 @@ pub(super) struct SizeLimit {
     pub name: &'static str,
 }
 
-pub(super) const PUZZLE_LINE: SizeLimit = SizeLimit { bytes: 1 << 20, name: "1 MiB for one line of a puzzle file" };
+pub(super) const PUZZLE_LINE: SizeLimit = SizeLimit {
+    bytes: 1 << 20,
+    name: "1 MiB for one line of a puzzle file",
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
@@ -46,7 +49,10 @@ impl Line<'_> {
     }
 
     pub fn to_kept(self) -> KeptLine {
-        KeptLine { number: self.number, text: self.text.to_owned() }
+        KeptLine {
+            number: self.number,
+            text: self.text.to_owned(),
+        }
     }
 }
 
@@ -59,7 +65,10 @@ pub(super) struct KeptLine {
 
 impl KeptLine {
     pub fn as_line(&self) -> Line<'_> {
-        Line { number: self.number, text: &self.text }
+        Line {
+            number: self.number,
+            text: &self.text,
+        }
     }
 
     pub fn copy_from(&mut self, line: Line<'_>) {
@@ -79,16 +88,27 @@ pub(super) struct Lines<R> {
 impl<R: Read> Lines<R> {
     /// UTF-8, unless a byte-order mark says UTF-16. Bytes that are neither become U+FFFD.
     pub fn new(input: R, limit: SizeLimit) -> Self {
-        let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(input);
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(input);
         let input = BufReader::with_capacity(READ_SIZE, text);
-        Self { input, limit, last: KeptLine::default(), last_end: Some(b'\n') }
+        Self {
+            input,
+            limit,
+            last: KeptLine::default(),
+            last_end: Some(b'\n'),
+        }
     }
 
     /// The line last returned.
     pub fn last(&self) -> Line<'_> {
         let text = self.last.text.trim_start_matches('\u{feff}');
         // DOS editors end a file with Ctrl-Z.
-        Line { number: self.last.number, text: text.strip_suffix('\x1a').unwrap_or(text) }
+        Line {
+            number: self.last.number,
+            text: text.strip_suffix('\x1a').unwrap_or(text),
+        }
     }
 
     /// An error at the end of the input.
@@ -134,7 +154,10 @@ impl<R: Read> Lines<R> {
             let is_second_half = length == 0 && (self.last_end, end) == (Some(b'\r'), Some(b'\n'));
             if !is_skipping {
                 // The decoder hands over whole characters.
-                append(text, std::str::from_utf8(&ready[..length]).map_err(io::Error::other)?)?;
+                append(
+                    text,
+                    std::str::from_utf8(&ready[..length]).map_err(io::Error::other)?,
+                )?;
             }
             let has_ended = ready.is_empty();
             self.input.consume(length + usize::from(end.is_some()));
@@ -150,7 +173,13 @@ impl<R: Read> Lines<R> {
         }
         self.last.number += 1;
         if text.len() > self.limit.bytes {
-            return Err(self.last().error(format!("this line is past the limit of {}", self.limit.name)).into());
+            return Err(self
+                .last()
+                .error(format!(
+                    "this line is past the limit of {}",
+                    self.limit.name
+                ))
+                .into());
         }
         Ok(true)
     }
@@ -159,7 +188,8 @@ impl<R: Read> Lines<R> {
 /// Grows by quarters: doubling a text near its limit would ask for twice the limit.
 pub(super) fn append(text: &mut String, more: &str) -> io::Result<()> {
     if text.capacity() - text.len() < more.len() {
-        text.try_reserve_exact(more.len().max(text.len() / 4)).map_err(io::Error::other)?;
+        text.try_reserve_exact(more.len().max(text.len() / 4))
+            .map_err(io::Error::other)?;
     }
     text.push_str(more);
     Ok(())
@@ -189,8 +219,15 @@ mod tests {
             for last in ["", line_end] {
                 let plain = format!("a\u{a0}b {line_end}{line_end} \u{1f47b}{last}");
                 let marked = format!("\u{feff}{plain}");
-                let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
-                for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), plain.into(), marked.into()] {
+                let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+                    marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+                };
+                for bytes in [
+                    utf16(u16::to_le_bytes),
+                    utf16(u16::to_be_bytes),
+                    plain.into(),
+                    marked.into(),
+                ] {
                     assert_eq!(all_lines(&bytes[..]), ["a b ", "", " \u{1f47b}"]);
                     assert_eq!(all_lines(Trickle(&bytes)), ["a b ", "", " \u{1f47b}"]);
                 }
@@ -200,17 +237,32 @@ mod tests {
 
     #[test]
     fn an_endless_line_is_refused_at_the_limit() {
-        let error = Lines::new(io::repeat(b'#'), PUZZLE_LINE).next().err().unwrap();
-        assert_eq!(error.to_string(), "line 1: this line is past the limit of 1 MiB for one line of a puzzle file");
+        let error = Lines::new(io::repeat(b'#'), PUZZLE_LINE)
+            .next()
+            .err()
+            .unwrap();
+        assert_eq!(
+            error.to_string(),
+            "line 1: this line is past the limit of 1 MiB for one line of a puzzle file"
+        );
     }
 
     #[test]
     fn reading_goes_on_after_a_line_that_is_too_long() {
         for length in [11, 100_000] {
             let text = format!("{}\r\nnext\n", "#".repeat(length));
-            let mut lines = Lines::new(text.as_bytes(), SizeLimit { bytes: 10, name: "ten" });
+            let mut lines = Lines::new(
+                text.as_bytes(),
+                SizeLimit {
+                    bytes: 10,
+                    name: "ten",
+                },
+            );
             assert!(lines.next().is_err());
-            assert_eq!(lines.next().unwrap().map(|line| (line.number, line.text)), Some((2, "next")));
+            assert_eq!(
+                lines.next().unwrap().map(|line| (line.number, line.text)),
+                Some((2, "next"))
+            );
         }
     }
 }

@@ -32,7 +32,9 @@ impl Format {
             _ if line.text.contains(":(") || line.text.contains(")->") => return Some(Self::Paths),
             _ => {}
         }
-        let numbers = line.words().try_fold(0, |count, word| word.number("").ok().map(|_| count + 1));
+        let numbers = line
+            .words()
+            .try_fold(0, |count, word| word.number("").ok().map(|_| count + 1));
         match numbers {
             Some(3) => Some(Self::Ghosts),
             Some(1 | 8 | 16) => Some(Self::Solitaire),
@@ -56,8 +58,12 @@ impl Format {
             Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
             Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
             Self::Paths => "this looks like a paths file, which `halfway verify --scen` reads",
-            Self::Yaml => "this looks like YAML, which `halfway mapf` reads from a file whose name ends in .yaml",
-            Self::Record => "this looks like a record, which `halfway solve`, `verify` and `show` read",
+            Self::Yaml => {
+                "this looks like YAML, which `halfway mapf` reads from a file whose name ends in .yaml"
+            }
+            Self::Record => {
+                "this looks like a record, which `halfway solve`, `verify` and `show` read"
+            }
         })
     }
 }

@@ -15,9 +15,15 @@ pub(super) fn read_file(input: impl Read, limit: SizeLimit) -> Result<String, Re
     Ok(text)
 }
 
-pub(super) fn add_line(text: &mut String, line: Line<'_>, limit: SizeLimit) -> Result<(), ReadError> {
+pub(super) fn add_line(
+    text: &mut String,
+    line: Line<'_>,
+    limit: SizeLimit,
+) -> Result<(), ReadError> {
     if text.len() + line.text.len() > limit.bytes {
-        return Err(line.error(format!("here the text is past the limit of {}", limit.name)).into());
+        return Err(line
+            .error(format!("here the text is past the limit of {}", limit.name))
+            .into());
     }
     Ok(append(text, line.text).and_then(|()| append(text, "\n"))?)
 }
@@ -30,16 +36,24 @@ pub(super) struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn file(text: &'a str) -> Self {
-        Self { text, first_line: 1 }
+        Self {
+            text,
+            first_line: 1,
+        }
     }
 
     pub fn lines(self) -> impl Iterator<Item = Line<'a>> {
-        (self.first_line..).zip(self.text.lines()).map(|(number, text)| Line { number, text })
+        (self.first_line..)
+            .zip(self.text.lines())
+            .map(|(number, text)| Line { number, text })
     }
 
     /// The first line that is not blank.
     pub fn opening(self) -> Line<'a> {
-        self.lines().find(|line| !line.is_blank()).unwrap_or(Line { number: self.first_line, text: "" })
+        self.lines().find(|line| !line.is_blank()).unwrap_or(Line {
+            number: self.first_line,
+            text: "",
+        })
     }
 
     /// The bytes that `part`, a slice of this text, takes up.
@@ -53,10 +67,15 @@ impl<'a> Passage<'a> {
         let before = &self.text.as_bytes()[..at];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let number = self.first_line + memchr::memchr_iter(b'\n', before).count() as u64;
-        let line = Line { number, text: self.text[line_start..].lines().next().unwrap_or_default() };
+        let line = Line {
+            number,
+            text: self.text[line_start..].lines().next().unwrap_or_default(),
+        };
         let error = line.error_at(at - line_start..span.end.saturating_sub(line_start), cause);
         // A spoilt line may mislead the parser only further on.
-        let earlier = self.text[..line_start].lines().filter_map(|line| line.split('#').next());
+        let earlier = self.text[..line_start]
+            .lines()
+            .filter_map(|line| line.split('#').next());
         earlier.fold(error, InputError::suspecting)
     }
 }

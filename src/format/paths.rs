@@ -14,7 +14,9 @@ const MAX_CELLS: usize = (512 << 20) / 6;
 pub fn write(mut output: impl Write, plan: &Plan) -> io::Result<()> {
     for (step, position) in plan.positions().enumerate() {
         write!(output, "{step}:")?;
-        position.iter().try_for_each(|cell| write!(output, "{cell},"))?;
+        position
+            .iter()
+            .try_for_each(|cell| write!(output, "{cell},"))?;
         writeln!(output)?;
     }
     Ok(())
@@ -24,7 +26,9 @@ pub fn write(mut output: impl Write, plan: &Plan) -> io::Result<()> {
 pub(super) fn write_by_agent(mut output: impl Write, plan: &Plan) -> io::Result<()> {
     for agent in 0..plan.pieces() {
         write!(output, "Agent {agent}: ")?;
-        plan.route_to_arrival(agent).iter().try_for_each(|cell| write!(output, "({},{})->", cell.y, cell.x))?;
+        plan.route_to_arrival(agent)
+            .iter()
+            .try_for_each(|cell| write!(output, "({},{})->", cell.y, cell.x))?;
         writeln!(output)?;
     }
     Ok(())
@@ -42,19 +46,35 @@ enum Layout {
 impl Layout {
     /// The layout and the number of a line that lists cells, and where those begin.
     fn of(line: Line<'_>) -> Option<(Self, &str, usize)> {
-        let Some((label, rest)) = line.text.split_once(':').filter(|(_, rest)| rest.trim_start().starts_with('('))
+        let Some((label, rest)) = line
+            .text
+            .split_once(':')
+            .filter(|(_, rest)| rest.trim_start().starts_with('('))
         else {
-            return line.text.find(":(").map(|colon| (Self::ByStep, &line.text[..colon], colon + 1));
+            return line
+                .text
+                .find(":(")
+                .map(|colon| (Self::ByStep, &line.text[..colon], colon + 1));
         };
         let (label, first) = (label.trim(), line.text.len() - rest.trim_start().len());
         match label.split_at_checked("agent".len()) {
-            Some((word, number)) if word.eq_ignore_ascii_case("agent") => Some((Self::ByAgent, number.trim(), first)),
-            _ => (rest.starts_with('(') || label.parse::<u64>().is_ok()).then_some((Self::ByStep, label, first)),
+            Some((word, number)) if word.eq_ignore_ascii_case("agent") => {
+                Some((Self::ByAgent, number.trim(), first))
+            }
+            _ => (rest.starts_with('(') || label.parse::<u64>().is_ok()).then_some((
+                Self::ByStep,
+                label,
+                first,
+            )),
         }
     }
 
     fn noun(self) -> &'static str {
-        if self == Self::ByStep { "step" } else { "agent" }
+        if self == Self::ByStep {
+            "step"
+        } else {
+            "agent"
+        }
     }
 }
 
@@ -72,21 +92,34 @@ pub fn read(input: impl Read) -> Result<Plan, ReadError> {
         };
         let expected = *file_layout.get_or_insert(layout);
         if layout != expected || number.parse() != Ok(rows.len()) {
-            let cause = format!("expected {0} {1}: {0}s count 0, 1, 2, ...", expected.noun(), rows.len());
+            let cause = format!(
+                "expected {0} {1}: {0}s count 0, 1, 2, ...",
+                expected.noun(),
+                rows.len()
+            );
             return Err(line.error_at(0..first - 1, cause).into());
         }
         read_cells(line, first, &mut cells)?;
         longest = longest.max(cells.len());
         if longest * (rows.len() + 1) > MAX_CELLS {
-            return Err(line.error("this plan is past the limit of 512 MiB for one record").into());
+            return Err(line
+                .error("this plan is past the limit of 512 MiB for one record")
+                .into());
         }
         rows.try_reserve(cells.len()).map_err(io::Error::other)?;
         rows.push(cells.drain(..));
     }
-    let no_plan = "there is no plan, whose lines look like `0:(0,0),(2,0),` or `Agent 0: (0,0)->(0,1)->`";
+    let no_plan =
+        "there is no plan, whose lines look like `0:(0,0),(2,0),` or `Agent 0: (0,0)->(0,1)->`";
     match (file_layout, opening) {
-        (Some(Layout::ByStep), _) => Ok(Plan { positions: rows, hops: None }),
-        (Some(Layout::ByAgent), _) => Ok(Plan { positions: by_step(&rows, longest)?, hops: None }),
+        (Some(Layout::ByStep), _) => Ok(Plan {
+            positions: rows,
+            hops: None,
+        }),
+        (Some(Layout::ByAgent), _) => Ok(Plan {
+            positions: by_step(&rows, longest)?,
+            hops: None,
+        }),
         (None, Some(line)) => Err(line.as_line().error(no_plan).into()),
         (None, None) => Err(lines.error_at_end(no_plan)),
     }
@@ -95,7 +128,9 @@ pub fn read(input: impl Read) -> Result<Plan, ReadError> {
 /// An agent stays where its route ends. Its cells were read as `(row,column)`.
 fn by_step(routes: &Rows, times: usize) -> io::Result<Rows> {
     let mut positions = Rows::default();
-    positions.try_reserve(routes.len() * times).map_err(io::Error::other)?;
+    positions
+        .try_reserve(routes.len() * times)
+        .map_err(io::Error::other)?;
     for time in 0..times {
         let cells = routes.iter().map(|route| route[time.min(route.len() - 1)]);
         positions.push(cells.map(|cell| Cell::new(cell.y, cell.x)));
@@ -107,8 +142,8 @@ fn read_cells(line: Line<'_>, first: usize, cells: &mut Vec<Cell>) -> Result<(),
     let mut rest = &line.text[first..];
     while !rest.is_empty() {
         let at = line.text.len() - rest.len();
-        let (cell, after) =
-            split_cell(rest).ok_or_else(|| line.error_at(at..at + 1, "expected a cell, such as `(3,0)`"))?;
+        let (cell, after) = split_cell(rest)
+            .ok_or_else(|| line.error_at(at..at + 1, "expected a cell, such as `(3,0)`"))?;
         cells.push(cell);
         rest = after.trim_start_matches([',', ';', ' ', '\t', '-', '>']);
     }
@@ -120,6 +155,9 @@ fn split_cell(text: &str) -> Option<(Cell, &str)> {
     let mut parts = inside.splitn(3, [',', ';', '\t']).map(str::trim);
     let cell = Cell::clamped(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
     // A third number might be a time or a height, so only a word is taken for a heading.
-    let is_heading = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    let is_heading = |word: &str| {
+        word.bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+    };
     parts.all(is_heading).then_some((cell, rest))
 }

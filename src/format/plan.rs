@@ -12,17 +12,28 @@ const OPENING_BYTES: u64 = 4096;
 /// Reads the plan of a [paths](paths::read) file, or of the first [record](mod@record). It is unchecked.
 pub fn read_plan(mut input: impl Read) -> Result<Plan, ReadError> {
     let mut opening = Vec::new();
-    input.by_ref().take(OPENING_BYTES).read_to_end(&mut opening)?;
+    input
+        .by_ref()
+        .take(OPENING_BYTES)
+        .read_to_end(&mut opening)?;
     let (mut lines, mut is_record) = (Lines::new(&opening[..], PUZZLE_LINE), None);
     while is_record.is_none()
         && let Some(line) = lines.next()?
     {
-        is_record = line.text.trim_start().chars().next().map(|first| first == '{');
+        is_record = line
+            .text
+            .trim_start()
+            .chars()
+            .next()
+            .map(|first| first == '{');
     }
     let input = io::Cursor::new(&opening).chain(input);
     if is_record != Some(true) {
         return paths::read(input);
     }
-    let plan = record::Reader::new(input).next().transpose()?.and_then(|record| record.claim.plan);
+    let plan = record::Reader::new(input)
+        .next()
+        .transpose()?
+        .and_then(|record| record.claim.plan);
     plan.ok_or_else(|| InputError::new(lines.last().number, "this record has no plan").into())
 }

@@ -24,15 +24,28 @@ const NUMBERS_PER_CASE: usize = 4 * PIECES;
 /// Writes one case: a line for the start, and one for the goal. It is an error if the puzzle is not Solitaire.
 pub fn write(mut output: impl Write, puzzle: &JumpPuzzle) -> io::Result<()> {
     let kinds = vec![puzzle.kinds().first().copied().unwrap_or('o'); PIECES];
-    let solitaire =
-        JumpPuzzle::new(Grid::from_fn(SIDE, SIDE, |_| true), puzzle.starts().into(), puzzle.goals().into(), kinds);
+    let solitaire = JumpPuzzle::new(
+        Grid::from_fn(SIDE, SIDE, |_| true),
+        puzzle.starts().into(),
+        puzzle.goals().into(),
+        kinds,
+    );
     if solitaire.as_ref() != Ok(puzzle) {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "this puzzle is not Solitaire"));
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            "this puzzle is not Solitaire",
+        ));
     }
-    [puzzle.starts(), puzzle.goals()].into_iter().try_for_each(|cells| {
-        let pairs = Vec::from_iter(cells.iter().map(|cell| format!("{} {}", cell.y + 1, cell.x + 1)));
-        writeln!(output, "{}", pairs.join(" "))
-    })
+    [puzzle.starts(), puzzle.goals()]
+        .into_iter()
+        .try_for_each(|cells| {
+            let pairs = Vec::from_iter(
+                cells
+                    .iter()
+                    .map(|cell| format!("{} {}", cell.y + 1, cell.x + 1)),
+            );
+            writeln!(output, "{}", pairs.join(" "))
+        })
 }
 
 /// Reads cases to the end of the input. A first line with just one number is a count of cases.
@@ -47,7 +60,12 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader of `input`, which needs no buffering.
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input, PUZZLE_LINE), cases: Cases::new(), error: None, ended: false }
+        Self {
+            lines: Lines::new(input, PUZZLE_LINE),
+            cases: Cases::new(),
+            error: None,
+            ended: false,
+        }
     }
 
     /// Returns whether there was a line.
@@ -71,7 +89,11 @@ impl<R: Read> Iterator for Reader<R> {
             self.ended = !matches!(more, Ok(true));
             self.error = more.err();
         }
-        self.cases.ready.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
+        self.cases
+            .ready
+            .pop_front()
+            .map(Ok)
+            .or_else(|| self.error.take().map(Err))
     }
 }
 
@@ -106,7 +128,9 @@ impl Cases {
 
     fn take_line(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let mut words = line.words();
-        let Some(first_word) = words.next() else { return Ok(()) };
+        let Some(first_word) = words.next() else {
+            return Ok(());
+        };
         let is_first = self.last_line.is_none();
         self.last_line.get_or_insert_default().copy_from(line);
         if is_first {
@@ -121,15 +145,27 @@ impl Cases {
 
     #[inline]
     fn take_number(&mut self, word: Word<'_>) -> Result<(), InputError> {
-        if let Some((count, line)) = self.count.as_ref().filter(|(count, _)| *count == self.finished) {
-            let cause = format!("line {} gives {count} as the number of cases, but more follow", line.number);
+        if let Some((count, line)) = self
+            .count
+            .as_ref()
+            .filter(|(count, _)| *count == self.finished)
+        {
+            let cause = format!(
+                "line {} gives {count} as the number of cases, but more follow",
+                line.number
+            );
             return Err(word.error(cause));
         }
         let (piece, is_column) = (self.numbers / 2, self.numbers % 2 == 1);
         let what = if is_column { "a column" } else { "a row" };
         let coordinate = match word.number(what)? {
             number @ 1..=8 => number as u16 - 1,
-            _ => return Err(word.error(format!("{what} must be from 1 to {SIDE}, not {}", word.abridged()))),
+            _ => {
+                return Err(word.error(format!(
+                    "{what} must be from 1 to {SIDE}, not {}",
+                    word.abridged()
+                )));
+            }
         };
         self.numbers += 1;
         if !is_column {
@@ -140,12 +176,22 @@ impl Cases {
         let cell = self.cells[piece];
         if self.cells[piece - piece % PIECES..piece].contains(&cell) {
             let position = if piece < PIECES { "start" } else { "goal" };
-            return Err(word.error(format!("row {}, column {} is in the {position} twice", cell.y + 1, cell.x + 1)));
+            return Err(word.error(format!(
+                "row {}, column {} is in the {position} twice",
+                cell.y + 1,
+                cell.x + 1
+            )));
         }
         if self.numbers == NUMBERS_PER_CASE {
             let (starts, goals) = self.cells.split_at(PIECES);
-            let puzzle = JumpPuzzle::new(self.grid.clone(), starts.to_vec(), goals.to_vec(), vec!['o'; PIECES]);
-            self.ready.push_back(puzzle.map_err(|error| word.error(error.to_string()))?);
+            let puzzle = JumpPuzzle::new(
+                self.grid.clone(),
+                starts.to_vec(),
+                goals.to_vec(),
+                vec!['o'; PIECES],
+            );
+            self.ready
+                .push_back(puzzle.map_err(|error| word.error(error.to_string()))?);
             (self.numbers, self.finished, self.redirection) = (0, self.finished + 1, None);
         }
         Ok(())
@@ -154,12 +200,18 @@ impl Cases {
     fn finish(&self) -> Result<(), InputError> {
         match (&self.last_line, &self.count) {
             (Some(line), _) if self.numbers > 0 => {
-                let cause = format!("the input ends after {} of this case's {NUMBERS_PER_CASE} numbers", self.numbers);
+                let cause = format!(
+                    "the input ends after {} of this case's {NUMBERS_PER_CASE} numbers",
+                    self.numbers
+                );
                 Err(line.as_line().error(cause))
             }
-            (_, Some((count, line))) if *count != self.finished => Err(line
-                .as_line()
-                .error(format!("this line counts {count} cases, but the input has {}", self.finished))),
+            (_, Some((count, line))) if *count != self.finished => {
+                Err(line.as_line().error(format!(
+                    "this line counts {count} cases, but the input has {}",
+                    self.finished
+                )))
+            }
             _ => Ok(()),
         }
     }

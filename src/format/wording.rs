@@ -28,13 +28,24 @@ pub(super) fn in_plain_words(message: &str) -> String {
     let (fault, expected) = message.rsplit_once(", expected ").unwrap_or((message, ""));
     let after = |prefix| fault.strip_prefix(prefix);
     if let Some(found) = after("invalid type: ").or(after("invalid value: ")) {
-        let known = FOUND.iter().find_map(|(word, plain)| Some((*plain, found.strip_prefix(word)?)));
+        let known = FOUND
+            .iter()
+            .find_map(|(word, plain)| Some((*plain, found.strip_prefix(word)?)));
         let (kind, value) = known.unwrap_or(("", found));
-        format!("expected {}, but found {kind}{value:.80}", expectation(expected))
+        format!(
+            "expected {}, but found {kind}{value:.80}",
+            expectation(expected)
+        )
     } else if let Some(length) = after("invalid length ") {
-        format!("expected {}, but found a list of {length}", expectation(expected))
+        format!(
+            "expected {}, but found a list of {length}",
+            expectation(expected)
+        )
     } else if let Some(key) = after("unknown field ") {
-        format!("the key {key:.80} is unknown; the keys here are {}", expected.trim_start_matches("one of "))
+        format!(
+            "the key {key:.80} is unknown; the keys here are {}",
+            expected.trim_start_matches("one of ")
+        )
     } else if let Some(key) = after("missing field ") {
         format!("the key {key} is missing")
     } else if let Some(key) = after("duplicate field ") {
@@ -45,5 +56,8 @@ pub(super) fn in_plain_words(message: &str) -> String {
 }
 
 fn expectation(word: &str) -> &str {
-    EXPECTED.iter().find(|(known, _)| *known == word).map_or(word, |(_, plain)| plain)
+    EXPECTED
+        .iter()
+        .find(|(known, _)| *known == word)
+        .map_or(word, |(_, plain)| plain)
 }

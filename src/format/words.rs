@@ -21,8 +21,15 @@ impl<'a> Line<'a> {
         let mut end = 0;
         std::iter::from_fn(move || {
             let start = end + bytes[end..].iter().position(|byte| !is_separator(byte))?;
-            end = bytes[start..].iter().position(is_separator).map_or(bytes.len(), |length| start + length);
-            Some(Word { line: self, start, text: &self.text[start..end] })
+            end = bytes[start..]
+                .iter()
+                .position(is_separator)
+                .map_or(bytes.len(), |length| start + length);
+            Some(Word {
+                line: self,
+                start,
+                text: &self.text[start..end],
+            })
         })
     }
 }
@@ -40,16 +47,37 @@ impl Word<'_> {
     #[inline]
     pub fn number(self, what: &str) -> Result<u64, InputError> {
         let append = |number: u64, digit: u8| {
-            digit.is_ascii_digit().then(|| number.saturating_mul(10).saturating_add((digit - b'0').into()))
+            digit.is_ascii_digit().then(|| {
+                number
+                    .saturating_mul(10)
+                    .saturating_add((digit - b'0').into())
+            })
         };
         let number = self.text.bytes().try_fold(0, append);
-        number.ok_or_else(|| self.error(format!("expected {what}, a whole number, but found `{}`", self.abridged())))
+        number.ok_or_else(|| {
+            self.error(format!(
+                "expected {what}, a whole number, but found `{}`",
+                self.abridged()
+            ))
+        })
     }
 
     /// The word as a whole number of at most `limit`, which `limit_name` describes.
-    pub fn number_within(self, what: &str, limit: u16, limit_name: &str) -> Result<u16, InputError> {
-        let number = u16::try_from(self.number(what)?).ok().filter(|&number| number <= limit);
-        number.ok_or_else(|| self.error(format!("{what} is {}, past the limit of {limit_name}", self.abridged())))
+    pub fn number_within(
+        self,
+        what: &str,
+        limit: u16,
+        limit_name: &str,
+    ) -> Result<u16, InputError> {
+        let number = u16::try_from(self.number(what)?)
+            .ok()
+            .filter(|&number| number <= limit);
+        number.ok_or_else(|| {
+            self.error(format!(
+                "{what} is {}, past the limit of {limit_name}",
+                self.abridged()
+            ))
+        })
     }
 
     /// The word, cut short enough to quote.

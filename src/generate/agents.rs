@@ -17,7 +17,8 @@ pub fn agents(grid: &Grid, count: usize, seed: u64) -> Result<MapfPuzzle, Genera
             MapfPuzzle::MAX_PIECES
         )));
     }
-    let mut cells = largest_region(grid).map_err(|stop| GenerateError(format!("stopped at the {stop}")))?;
+    let mut cells =
+        largest_region(grid).map_err(|stop| GenerateError(format!("stopped at the {stop}")))?;
     if count > cells.len() {
         return Err(GenerateError(format!(
             "{count} agents do not fit: the map's largest connected part has {} cells",
@@ -25,16 +26,33 @@ pub fn agents(grid: &Grid, count: usize, seed: u64) -> Result<MapfPuzzle, Genera
         )));
     }
     let chosen = choose(&mut Rng::with_seed(seed), &mut cells, 2 * count);
-    let goals = chosen.iter().cycle().skip(count.min(chosen.len().saturating_sub(1))).take(count);
-    MapfPuzzle::new(grid.clone(), chosen[..count].to_vec(), goals.copied().collect())
-        .map_err(|error| GenerateError(error.to_string()))
+    let goals = chosen
+        .iter()
+        .cycle()
+        .skip(count.min(chosen.len().saturating_sub(1)))
+        .take(count);
+    MapfPuzzle::new(
+        grid.clone(),
+        chosen[..count].to_vec(),
+        goals.copied().collect(),
+    )
+    .map_err(|error| GenerateError(error.to_string()))
 }
 
 fn largest_region(grid: &Grid) -> Result<Vec<crate::Cell>, Stop> {
     let budget = Budget::new(&Limits::new());
-    let labels = Graph::new(grid, &budget)?.regions(&[], &mut budget.empty_lease(), &mut budget.meter())?;
+    let labels =
+        Graph::new(grid, &budget)?.regions(&[], &mut budget.empty_lease(), &mut budget.meter())?;
     let mut sizes = vec![0u32; labels.len()];
     labels.iter().for_each(|&label| sizes[label as usize] += 1);
-    let largest = (0..).zip(sizes).max_by_key(|&(_, size)| size).map(|(label, _)| label);
-    Ok(grid.free_cells().zip(labels).filter(|&(_, label)| Some(label) == largest).map(|(cell, _)| cell).collect())
+    let largest = (0..)
+        .zip(sizes)
+        .max_by_key(|&(_, size)| size)
+        .map(|(label, _)| label);
+    Ok(grid
+        .free_cells()
+        .zip(labels)
+        .filter(|&(_, label)| Some(label) == largest)
+        .map(|(cell, _)| cell)
+        .collect())
 }

@@ -25,16 +25,33 @@ impl Tree {
         let mut free = vec![vec![false; width.into()]; height.into()];
         while let Some(&newest) = growing.last() {
             free[usize::from(cells[newest].0.y)][usize::from(cells[newest].0.x)] = true;
-            let turn = if rng.u8(..100) < winding { growing.len() - 1 } else { index_below(rng, growing.len()) };
+            let turn = if rng.u8(..100) < winding {
+                growing.len() - 1
+            } else {
+                index_below(rng, growing.len())
+            };
             let opening = |&(x, y): &(i16, i16)| {
                 let cell = cells[growing[turn]].0.offset((x, y))?;
-                let is_inside = (1..width - 1).contains(&cell.x) && (1..height - 1).contains(&cell.y);
-                let mut around = [(0, 0), (x, y), (y, x), (-y, -x), (x + y, y + x), (x - y, y - x)]
-                    .into_iter()
-                    .filter_map(|way| cell.offset(way));
-                (is_inside && around.all(|near| !free[usize::from(near.y)][usize::from(near.x)])).then_some(cell)
+                let is_inside =
+                    (1..width - 1).contains(&cell.x) && (1..height - 1).contains(&cell.y);
+                let mut around = [
+                    (0, 0),
+                    (x, y),
+                    (y, x),
+                    (-y, -x),
+                    (x + y, y + x),
+                    (x - y, y - x),
+                ]
+                .into_iter()
+                .filter_map(|way| cell.offset(way));
+                (is_inside && around.all(|near| !free[usize::from(near.y)][usize::from(near.x)]))
+                    .then_some(cell)
             };
-            let openings: Vec<Cell> = Directions::Four.offsets().iter().filter_map(opening).collect();
+            let openings: Vec<Cell> = Directions::Four
+                .offsets()
+                .iter()
+                .filter_map(opening)
+                .collect();
             if openings.is_empty() {
                 growing.remove(turn);
             } else {
@@ -42,7 +59,11 @@ impl Tree {
                 growing.push(cells.len() - 1);
             }
         }
-        Self { width, height, cells }
+        Self {
+            width,
+            height,
+            cells,
+        }
     }
 
     pub fn whole(&self) -> Grid {
@@ -58,9 +79,12 @@ impl Tree {
         let mut kept = vec![false; self.cells.len()];
         std::iter::successors(end, |&index| (index > 0).then(|| self.cells[index].1))
             .for_each(|index| kept[index] = true);
-        let mut beside: Vec<_> =
-            (0..self.cells.len()).filter(|&index| !kept[index] && kept[self.cells[index].1]).collect();
-        choose(rng, &mut beside, niches).iter().for_each(|&index| kept[index] = true);
+        let mut beside: Vec<_> = (0..self.cells.len())
+            .filter(|&index| !kept[index] && kept[self.cells[index].1])
+            .collect();
+        choose(rng, &mut beside, niches)
+            .iter()
+            .for_each(|&index| kept[index] = true);
         self.grid(&kept)
     }
 
@@ -70,6 +94,8 @@ impl Tree {
             .iter()
             .zip(kept)
             .for_each(|((cell, _), &kept)| rows[usize::from(cell.y)][usize::from(cell.x)] = kept);
-        Grid::from_fn(self.width, self.height, |cell| rows[usize::from(cell.y)][usize::from(cell.x)])
+        Grid::from_fn(self.width, self.height, |cell| {
+            rows[usize::from(cell.y)][usize::from(cell.x)]
+        })
     }
 }

@@ -30,7 +30,14 @@ impl Mazes {
                 "the contest promises a width and a height from 4 to 16, and 1 to 3 ghosts".into(),
             ));
         }
-        Ok(Self { width, height, ghosts, hard: false, ended: false, rng: Rng::with_seed(seed) })
+        Ok(Self {
+            width,
+            height,
+            ghosts,
+            hard: false,
+            ended: false,
+            rng: Rng::with_seed(seed),
+        })
     }
 
     /// Keeps only mazes whose answer is well above the longest single distance: by half of it, and
@@ -40,31 +47,73 @@ impl Mazes {
     }
 
     fn make(&mut self) -> Result<MapfPuzzle, GenerateError> {
-        let Self { width, height, ghosts, hard, .. } = *self;
+        let Self {
+            width,
+            height,
+            ghosts,
+            hard,
+            ..
+        } = *self;
         if hard && ghosts == 1 {
-            return Err(GenerateError("a hard maze needs two ghosts or three: one alone is never held up".into()));
+            return Err(GenerateError(
+                "a hard maze needs two ghosts or three: one alone is never held up".into(),
+            ));
         }
         let kind = if hard { "hard" } else { "solvable" };
-        let too_small = || format!("found no {kind} maze of {width} x {height} for {ghosts} ghosts; try a larger one");
-        (0..MAX_TRIES).find_map(|_| self.attempt()).ok_or_else(|| GenerateError(too_small()))
+        let too_small = || {
+            format!(
+                "found no {kind} maze of {width} x {height} for {ghosts} ghosts; try a larger one"
+            )
+        };
+        (0..MAX_TRIES)
+            .find_map(|_| self.attempt())
+            .ok_or_else(|| GenerateError(too_small()))
     }
 
     fn attempt(&mut self) -> Option<MapfPuzzle> {
-        let Self { width, height, ghosts, hard, ref mut rng, .. } = *self;
-        let (winding, niches) = (if hard { 100 } else { rng.u8(30..=100) }, rng.u8(1..=4).into());
+        let Self {
+            width,
+            height,
+            ghosts,
+            hard,
+            ref mut rng,
+            ..
+        } = *self;
+        let (winding, niches) = (
+            if hard { 100 } else { rng.u8(30..=100) },
+            rng.u8(1..=4).into(),
+        );
         let tree = Tree::grow(rng, width, height, winding);
         // With few places to pass, ghosts must go far out of their way.
-        let grid = if hard { tree.corridor(rng, niches) } else { tree.whole() };
+        let grid = if hard {
+            tree.corridor(rng, niches)
+        } else {
+            tree.whole()
+        };
         let mut cells = Vec::from_iter(grid.free_cells());
         let (starts, goals) = choose(rng, &mut cells, 2 * ghosts).split_at_checked(ghosts)?;
         let length_of = |ghosts: std::ops::Range<usize>| {
-            let puzzle =
-                MapfPuzzle::new(grid.clone(), starts[ghosts.clone()].to_vec(), goals.get(ghosts)?.to_vec()).ok()?;
-            Some((crate::mapf::solve(&puzzle, &Options::new().effort(Effort::Shortest)).ok()?.length()?, puzzle))
+            let puzzle = MapfPuzzle::new(
+                grid.clone(),
+                starts[ghosts.clone()].to_vec(),
+                goals.get(ghosts)?.to_vec(),
+            )
+            .ok()?;
+            Some((
+                crate::mapf::solve(&puzzle, &Options::new().effort(Effort::Shortest))
+                    .ok()?
+                    .length()?,
+                puzzle,
+            ))
         };
         let (length, puzzle) = length_of(0..ghosts)?;
-        let alone = || (0..ghosts).filter_map(|ghost| Some(length_of(ghost..ghost + 1)?.0)).max();
-        let is_hard = |alone: u32| length >= alone + alone.div_ceil(2).max(u32::from(width + height) / 4);
+        let alone = || {
+            (0..ghosts)
+                .filter_map(|ghost| Some(length_of(ghost..ghost + 1)?.0))
+                .max()
+        };
+        let is_hard =
+            |alone: u32| length >= alone + alone.div_ceil(2).max(u32::from(width + height) / 4);
         (!hard || alone().is_some_and(is_hard)).then_some(puzzle)
     }
 }
@@ -81,5 +130,14 @@ impl Iterator for Mazes {
 
 #[test]
 fn an_error_ends_the_series() {
-    assert_eq!(Vec::from_iter(Mazes::new(9, 9, 1, 0).unwrap().hard().take(3).map(|maze| maze.is_ok())), [false]);
+    assert_eq!(
+        Vec::from_iter(
+            Mazes::new(9, 9, 1, 0)
+                .unwrap()
+                .hard()
+                .take(3)
+                .map(|maze| maze.is_ok())
+        ),
+        [false]
+    );
 }

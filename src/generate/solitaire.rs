@@ -17,7 +17,13 @@ pub fn solitaire(seed: u64) -> impl Iterator<Item = JumpPuzzle> {
         let wanted = DISTANCES[index_below(&mut rng, DISTANCES.len())];
         let options = Options::new().limits(Limits::new().max_moves(wanted));
         loop {
-            let puzzle = JumpPuzzle::new(grid.clone(), position(&mut rng), position(&mut rng), vec!['o'; 4]).ok()?;
+            let puzzle = JumpPuzzle::new(
+                grid.clone(),
+                position(&mut rng),
+                position(&mut rng),
+                vec!['o'; 4],
+            )
+            .ok()?;
             if crate::jump::solve(&puzzle, &options).ok()?.length() == Some(wanted) {
                 return Some(puzzle);
             }
@@ -29,6 +35,8 @@ pub fn solitaire(seed: u64) -> impl Iterator<Item = JumpPuzzle> {
 fn position(rng: &mut Rng) -> Vec<Cell> {
     let side = rng.u16(3..=8);
     let (left, top) = (rng.u16(0..=8 - side), rng.u16(0..=8 - side));
-    let mut cells = Vec::from_iter((0..side * side).map(|index| Cell::new(left + index % side, top + index / side)));
+    let mut cells = Vec::from_iter(
+        (0..side * side).map(|index| Cell::new(left + index % side, top + index / side)),
+    );
     choose(rng, &mut cells, 4).to_vec()
 }

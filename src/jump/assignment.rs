@@ -24,9 +24,11 @@ impl Assignment {
         end: &Position<WORDS, PLANES>,
     ) -> Option<Self> {
         let costs_of = |targets: CellSet<WORDS>| {
-            let mut costs = (targets.count() <= MAX_SIZE).then(|| vec![[NEVER; MAX_SIZE]; layout.cells.len()])?;
+            let mut costs = (targets.count() <= MAX_SIZE)
+                .then(|| vec![[NEVER; MAX_SIZE]; layout.cells.len()])?;
             for (column, target) in targets.enumerate() {
-                let (mut queue, mut reached) = (VecDeque::from([(target, 0)]), CellSet::single(target));
+                let (mut queue, mut reached) =
+                    (VecDeque::from([(target, 0)]), CellSet::single(target));
                 while let Some((cell, cost)) = queue.pop_front() {
                     costs[cell][column] = cost;
                     let new = layout.reach(cell) & !reached;
@@ -36,11 +38,18 @@ impl Assignment {
             }
             Some(costs)
         };
-        Some(Self { costs: end.kinds().map(costs_of).collect::<Option<_>>()? })
+        Some(Self {
+            costs: end.kinds().map(costs_of).collect::<Option<_>>()?,
+        })
     }
 
-    pub fn moves<const WORDS: usize, const PLANES: usize>(&self, position: &Position<WORDS, PLANES>) -> u32 {
-        self.matchings(position).map(|matching| matching.total() as u32).sum()
+    pub fn moves<const WORDS: usize, const PLANES: usize>(
+        &self,
+        position: &Position<WORDS, PLANES>,
+    ) -> u32 {
+        self.matchings(position)
+            .map(|matching| matching.total() as u32)
+            .sum()
     }
 
     /// One matching serves for all the moves.
@@ -53,11 +62,20 @@ impl Assignment {
         mut visit: impl FnMut(usize, CellSet<WORDS>),
     ) {
         let matchings: SmallVec<[_; 2]> = self.matchings(position).collect();
-        let slack = i64::from(moves_left) - matchings.iter().map(|matching| i64::from(matching.total())).sum::<i64>();
+        let slack = i64::from(moves_left)
+            - matchings
+                .iter()
+                .map(|matching| i64::from(matching.total()))
+                .sum::<i64>();
         for ((cells, costs), matching) in position.kinds().zip(&self.costs).zip(&matchings) {
             let changes = matching.changes();
             for (row, from) in cells.enumerate() {
-                visit(from, destinations(from).filter(|&to| i64::from(changes(row, &costs[to])) <= slack).collect());
+                visit(
+                    from,
+                    destinations(from)
+                        .filter(|&to| i64::from(changes(row, &costs[to])) <= slack)
+                        .collect(),
+                );
             }
         }
     }
@@ -66,6 +84,9 @@ impl Assignment {
         &self,
         position: &Position<WORDS, PLANES>,
     ) -> impl Iterator<Item = Matching<'_>> {
-        position.kinds().zip(&self.costs).map(|(cells, costs)| Matching::cheapest(cells.map(|cell| &costs[cell])))
+        position
+            .kinds()
+            .zip(&self.costs)
+            .map(|(cells, costs)| Matching::cheapest(cells.map(|cell| &costs[cell])))
     }
 }

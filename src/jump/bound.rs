@@ -11,7 +11,10 @@ pub(super) enum Bound<'a> {
 }
 
 impl Bound<'_> {
-    pub fn moves<const WORDS: usize, const PLANES: usize>(&self, position: &Position<WORDS, PLANES>) -> u32 {
+    pub fn moves<const WORDS: usize, const PLANES: usize>(
+        &self,
+        position: &Position<WORDS, PLANES>,
+    ) -> u32 {
         match self {
             Self::Assignment(assignment) => assignment.moves(position),
             Self::Levels(table) => table.moves(position.occupied()),
@@ -28,8 +31,12 @@ impl Bound<'_> {
         visit: &mut dyn FnMut(usize, CellSet<WORDS>),
     ) {
         match self {
-            Self::Assignment(assignment) => assignment.for_each_piece(position, moves_left, destinations, visit),
-            Self::Levels(table) => table.for_each_piece(position.occupied(), moves_left, destinations, visit),
+            Self::Assignment(assignment) => {
+                assignment.for_each_piece(position, moves_left, destinations, visit)
+            }
+            Self::Levels(table) => {
+                table.for_each_piece(position.occupied(), moves_left, destinations, visit)
+            }
         }
     }
 }

@@ -12,7 +12,9 @@ impl<const WORDS: usize> CellSet<WORDS> {
 
     #[inline(always)]
     pub fn single(cell: usize) -> Self {
-        Self(std::array::from_fn(|word| u64::from(WORDS == 1 || word == cell / 64) << (cell % 64)))
+        Self(std::array::from_fn(|word| {
+            u64::from(WORDS == 1 || word == cell / 64) << (cell % 64)
+        }))
     }
 
     #[inline(always)]
@@ -36,7 +38,9 @@ impl<const WORDS: usize> CellSet<WORDS> {
 
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+        Self(std::array::from_fn(|word| {
+            combine(self.0[word], other.0[word])
+        }))
     }
 }
 
@@ -52,7 +56,9 @@ impl<const WORDS: usize> Iterator for CellSet<WORDS> {
 
 impl<const WORDS: usize> FromIterator<usize> for CellSet<WORDS> {
     fn from_iter<I: IntoIterator<Item = usize>>(cells: I) -> Self {
-        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::single(cell))
+        cells
+            .into_iter()
+            .fold(Self::EMPTY, |set, cell| set | Self::single(cell))
     }
 }
 

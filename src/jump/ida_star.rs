@@ -47,10 +47,19 @@ const GOAL_OF: [[u8; 32]; PIECES] = {
     let mut goal_of = [[0; 32], [1; 32], [2; 32], [3; 32]];
     let (mut code, mut lane) = (0u16, 0);
     while code < 256 {
-        let goals = [code as u8 & 3, code as u8 >> 2 & 3, code as u8 >> 4 & 3, code as u8 >> 6];
+        let goals = [
+            code as u8 & 3,
+            code as u8 >> 2 & 3,
+            code as u8 >> 4 & 3,
+            code as u8 >> 6,
+        ];
         if 1 << goals[0] | 1 << goals[1] | 1 << goals[2] | 1 << goals[3] == 15 {
-            (goal_of[0][lane], goal_of[1][lane], goal_of[2][lane], goal_of[3][lane]) =
-                (goals[0], goals[1], goals[2], goals[3]);
+            (
+                goal_of[0][lane],
+                goal_of[1][lane],
+                goal_of[2][lane],
+                goal_of[3][lane],
+            ) = (goals[0], goals[1], goals[2], goals[3]);
             lane += 1;
         }
         code += 1;
@@ -59,7 +68,12 @@ const GOAL_OF: [[u8; 32]; PIECES] = {
 };
 
 /// `None` if the puzzle is not one for this path, or its plan proves too long.
-pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget, level: Level) -> Option<Finding> {
+pub(super) fn solve(
+    puzzle: &JumpPuzzle,
+    options: &Options,
+    budget: &Budget,
+    level: Level,
+) -> Option<Finding> {
     let grid = puzzle.grid();
     let fits = grid.width() <= SIDE
         && grid.height() <= SIDE
@@ -72,7 +86,11 @@ pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget, lev
     }
     // Scattered pieces have few jumps, so from their end the bound cuts sooner.
     let backward = scatter(puzzle.goals()) > scatter(puzzle.starts());
-    let (from, to) = if backward { (puzzle.goals(), puzzle.starts()) } else { (puzzle.starts(), puzzle.goals()) };
+    let (from, to) = if backward {
+        (puzzle.goals(), puzzle.starts())
+    } else {
+        (puzzle.starts(), puzzle.goals())
+    };
     let mut descent = Descent::new(grid, from, to);
     let bound = dispatch!(level, simd => descent.deepen(simd, options));
     budget.count_states(descent.expansions.into());
@@ -80,12 +98,18 @@ pub(super) fn solve(puzzle: &JumpPuzzle, options: &Options, budget: &Budget, lev
     if !backward {
         trail.reverse();
     }
-    Some(Finding { plan: plan_of(puzzle.starts(), &trail), ..Finding::bound(Some(bound?), Proof::Search) })
+    Some(Finding {
+        plan: plan_of(puzzle.starts(), &trail),
+        ..Finding::bound(Some(bound?), Proof::Search)
+    })
 }
 
 fn scatter(cells: &[Cell]) -> u32 {
     let from_earlier = |(index, &cell): (usize, &Cell)| -> u32 {
-        cells[..index].iter().map(|&other| cell.manhattan(other).min(5)).sum()
+        cells[..index]
+            .iter()
+            .map(|&other| cell.manhattan(other).min(5))
+            .sum()
     };
     cells.iter().enumerate().map(from_earlier).sum()
 }
@@ -95,10 +119,16 @@ fn plan_of(starts: &[Cell], trail: &[[Square; PIECES]]) -> Option<Plan> {
     let first = trail.first()?;
     let mut order = [0; PIECES];
     for (slot, &start) in order.iter_mut().zip(starts) {
-        *slot = first.iter().position(|&square| square == square_of(start))?;
+        *slot = first
+            .iter()
+            .position(|&square| square == square_of(start))?;
     }
     let cell = |square: Square| Cell::new(u16::from(square) % SIDE, u16::from(square) / SIDE);
-    Some(Plan::new(trail.iter().map(|squares| order[..starts.len()].iter().map(move |&slot| cell(squares[slot])))))
+    Some(Plan::new(trail.iter().map(|squares| {
+        order[..starts.len()]
+            .iter()
+            .map(move |&slot| cell(squares[slot]))
+    })))
 }
 
 fn square_of(cell: Cell) -> Square {
@@ -131,19 +161,26 @@ impl Descent {
             let goal = goals.get(piece);
             for line in 0..SIDE {
                 let moves = |goal_line: u16| u32::from(goal_line.abs_diff(line).div_ceil(2));
-                by_column[usize::from(line)] |= goal.map_or(TOO_MUCH, |goal| moves(goal.x)) << shift;
+                by_column[usize::from(line)] |=
+                    goal.map_or(TOO_MUCH, |goal| moves(goal.x)) << shift;
                 by_row[usize::from(line)] |= goal.map_or(0, |goal| moves(goal.y)) << shift;
             }
             outside |= goal.map_or(0, |_| TOO_MUCH) << shift;
         }
         let mut costs = [outside; 65];
         for (row, row_cost) in costs.chunks_exact_mut(8).zip(by_row) {
-            row.iter_mut().zip(by_column).for_each(|(cost, column_cost)| *cost = row_cost + column_cost);
+            row.iter_mut()
+                .zip(by_column)
+                .for_each(|(cost, column_cost)| *cost = row_cost + column_cost);
         }
         Self {
-            free: (0..grid.height()).fold(0, |free, y| free | grid.row(y).first().unwrap_or(&0) << (SIDE * y)),
+            free: (0..grid.height()).fold(0, |free, y| {
+                free | grid.row(y).first().unwrap_or(&0) << (SIDE * y)
+            }),
             costs,
-            squares: std::array::from_fn(|piece| starts.get(piece).map_or(OUTSIDE, |&cell| square_of(cell))),
+            squares: std::array::from_fn(|piece| {
+                starts.get(piece).map_or(OUTSIDE, |&cell| square_of(cell))
+            }),
             trail: Vec::new(),
             searched: [(0, 0); 1 << TABLE_BITS],
             expansions: 0,
@@ -157,7 +194,10 @@ impl Descent {
         for piece in 0..PIECES {
             sums += self.cost(simd, piece, self.squares[piece]);
         }
-        let occupied = self.squares.iter().fold(0, |occupied, &square| occupied | bit(square));
+        let occupied = self
+            .squares
+            .iter()
+            .fold(0, |occupied, &square| occupied | bit(square));
         let max_moves = options.limits.max_moves;
         let mut bound = u32::from(sums.reduce_min());
         while max_moves.is_none_or(|max_moves| bound <= max_moves) {
@@ -182,7 +222,8 @@ impl Descent {
     /// What `piece` on `square` adds to the sum of each assignment.
     #[inline(always)]
     fn cost<S: Simd>(&self, simd: S, piece: usize, square: Square) -> u8x32<S> {
-        let by_goal: u8x32<S> = u32x8::splat(simd, self.costs[usize::from(square)].to_le()).bitcast();
+        let by_goal: u8x32<S> =
+            u32x8::splat(simd, self.costs[usize::from(square)].to_le()).bitcast();
         by_goal.swizzle_dyn_within_blocks(u8x32::load_array_ref(simd, &GOAL_OF[piece]))
     }
 
@@ -201,24 +242,36 @@ impl Descent {
                     let others = sums - self.cost(simd, piece, from);
                     for (direction, &next) in NEXT[usize::from(from)].iter().enumerate() {
                         let beyond = NEXT[usize::from(next)][direction];
-                        let to = std::hint::select_unpredictable(occupied & bit(next) != 0, beyond, next);
-                        let in_time = (others + self.cost(simd, piece, to)).simd_lt(moves_left).any_true();
+                        let to = std::hint::select_unpredictable(
+                            occupied & bit(next) != 0,
+                            beyond,
+                            next,
+                        );
+                        let in_time = (others + self.cost(simd, piece, to))
+                            .simd_lt(moves_left)
+                            .any_true();
                         targets[4 * piece + direction] = to;
-                        promising |= u32::from(in_time & (empty & bit(to) != 0)) << (4 * piece + direction);
+                        promising |=
+                            u32::from(in_time & (empty & bit(to) != 0)) << (4 * piece + direction);
                     }
                 }
                 for choice in crate::bits::ones(promising.into()) {
                     let (piece, to) = (choice / 4, targets[choice]);
                     let occupied = occupied ^ bit(squares[piece]) ^ bit(to);
-                    let slot = (occupied.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_BITS)) as usize;
+                    let slot = (occupied.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_BITS))
+                        as usize;
                     let (position, moves_then) = self.searched[slot];
-                    if (position == occupied && moves_then >= moves_left - 1) || self.expansions > MAX_EXPANSIONS {
+                    if (position == occupied && moves_then >= moves_left - 1)
+                        || self.expansions > MAX_EXPANSIONS
+                    {
                         continue;
                     }
                     self.searched[slot] = (occupied, moves_left - 1);
-                    let sums = sums - self.cost(simd, piece, squares[piece]) + self.cost(simd, piece, to);
+                    let sums =
+                        sums - self.cost(simd, piece, squares[piece]) + self.cost(simd, piece, to);
                     self.squares[piece] = to;
-                    let arrives = sums.simd_eq(0).any_true() || self.descend(simd, occupied, sums, moves_left - 1);
+                    let arrives = sums.simd_eq(0).any_true()
+                        || self.descend(simd, occupied, sums, moves_left - 1);
                     if arrives {
                         self.trail.push(self.squares);
                     }

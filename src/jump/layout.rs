@@ -17,11 +17,19 @@ pub(super) struct Layout<const WORDS: usize> {
 impl<const WORDS: usize> Layout<WORDS> {
     pub fn new(puzzle: &JumpPuzzle) -> Self {
         let cells = puzzle.grid().free_cells().collect();
-        let mut layout = Self { cells, neighbours: Vec::new(), jumps: Vec::new(), chains: puzzle.chains() };
+        let mut layout = Self {
+            cells,
+            neighbours: Vec::new(),
+            jumps: Vec::new(),
+            chains: puzzle.chains(),
+        };
         for from in 0..layout.cells.len() {
             let next = |from: usize, offset| layout.number(layout.cells[from].offset(offset)?);
             let offsets = puzzle.directions().offsets().iter();
-            let neighbours = offsets.clone().filter_map(|&offset| next(from, offset)).collect();
+            let neighbours = offsets
+                .clone()
+                .filter_map(|&offset| next(from, offset))
+                .collect();
             let jumps = offsets.filter_map(|&offset| {
                 let over = next(from, offset)?;
                 Some((CellSet::single(over), CellSet::single(next(over, offset)?)))
@@ -34,7 +42,9 @@ impl<const WORDS: usize> Layout<WORDS> {
     }
 
     pub fn number(&self, cell: Cell) -> Option<usize> {
-        self.cells.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x)).ok()
+        self.cells
+            .binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x))
+            .ok()
     }
 
     /// Where the piece on `from` can go in one move, among the `others`.
@@ -55,7 +65,11 @@ impl<const WORDS: usize> Layout<WORDS> {
 
     /// Where one step or one jump from `from` could land, if the other pieces stood just right.
     pub fn reach(&self, from: usize) -> CellSet<WORDS> {
-        self.jumps[from].iter().fold(self.neighbours[from], |reach, &(_, landing)| reach | landing)
+        self.jumps[from]
+            .iter()
+            .fold(self.neighbours[from], |reach, &(_, landing)| {
+                reach | landing
+            })
     }
 
     /// Whether walls close off a part of the board that holds unequal numbers of the two sets.
@@ -90,7 +104,9 @@ impl<const WORDS: usize> Layout<WORDS> {
         }
         // No run of jumps ends next to its start, so a move without one is a step.
         let first = next_hop[from].or(Some(to));
-        std::iter::successors(first, |&cell| next_hop[cell]).map(|cell| self.cells[cell]).collect()
+        std::iter::successors(first, |&cell| next_hop[cell])
+            .map(|cell| self.cells[cell])
+            .collect()
     }
 
     /// Where one jump from `from` can land.
@@ -98,7 +114,12 @@ impl<const WORDS: usize> Layout<WORDS> {
     fn landings(&self, from: usize, others: CellSet<WORDS>) -> CellSet<WORDS> {
         let mut landings = CellSet::EMPTY;
         for &(over, landing) in &self.jumps[from] {
-            landings = landings | if over & others == CellSet::EMPTY { CellSet::EMPTY } else { landing };
+            landings = landings
+                | if over & others == CellSet::EMPTY {
+                    CellSet::EMPTY
+                } else {
+                    landing
+                };
         }
         landings & !others
     }

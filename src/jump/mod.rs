@@ -41,5 +41,11 @@ fn solve_with(puzzle: &JumpPuzzle, options: &Options, level: Level) -> Result<So
     };
     let finding = by_ida_star.unwrap_or_else(|| space::solve(puzzle, options, &budget));
     check::jump_finding(puzzle, &finding)?;
-    Ok(Solution::new(finding, Objective::Makespan, options, &budget, began.elapsed()))
+    Ok(Solution::new(
+        finding,
+        Objective::Makespan,
+        options,
+        &budget,
+        began.elapsed(),
+    ))
 }

@@ -47,13 +47,23 @@ impl<const WORDS: usize, const PLANES: usize> Packing<WORDS, PLANES> for Positio
         #[inline(always)]
         move |to| {
             let change = CellSet::single(from) | CellSet::single(to);
-            Self(self.0.map(|plane| if PLANES == 1 || plane.contains(from) { plane ^ change } else { plane }))
+            Self(self.0.map(|plane| {
+                if PLANES == 1 || plane.contains(from) {
+                    plane ^ change
+                } else {
+                    plane
+                }
+            }))
         }
     }
 
     #[inline(always)]
     fn mapped(self, map: &CellMap) -> Self {
-        Self(self.0.map(|plane| plane.map(|cell| usize::from(map[cell % map.len()])).collect()))
+        Self(self.0.map(|plane| {
+            plane
+                .map(|cell| usize::from(map[cell % map.len()]))
+                .collect()
+        }))
     }
 }
 
@@ -99,7 +109,10 @@ impl CellList {
 
 impl<const WORDS: usize> Packing<WORDS, 1> for CellList {
     fn pack(Position([cells]): Position<WORDS, 1>) -> Self {
-        Self::new(Self::insert(u64::MAX, cells.map(|cell| cell as u8)), cells.count())
+        Self::new(
+            Self::insert(u64::MAX, cells.map(|cell| cell as u8)),
+            cells.count(),
+        )
     }
 
     #[inline(always)]
@@ -109,7 +122,8 @@ impl<const WORDS: usize> Packing<WORDS, 1> for CellList {
 
     #[inline(always)]
     fn cells(self, _plane: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(self.0), |rest| Some(rest >> 8)).map(|rest| usize::from(rest as u8))
+        std::iter::successors(Some(self.0), |rest| Some(rest >> 8))
+            .map(|rest| usize::from(rest as u8))
     }
 
     #[inline(always)]
@@ -123,7 +137,10 @@ impl<const WORDS: usize> Packing<WORDS, 1> for CellList {
 
     #[inline(always)]
     fn mapped(self, map: &CellMap) -> Self {
-        Self::new(Self::insert(u64::MAX, self.pieces().map(|cell| map[cell])), self.count())
+        Self::new(
+            Self::insert(u64::MAX, self.pieces().map(|cell| map[cell])),
+            self.count(),
+        )
     }
 }
 
@@ -137,14 +154,26 @@ mod tests {
         let mut map: CellMap = std::array::from_fn(|cell| cell as u8);
         for _ in 0..5000 {
             rng.shuffle(&mut map);
-            let (count, cell) = (rng.usize(1..=CellList::MAX_PIECES), |index: usize| usize::from(map[index]));
+            let (count, cell) = (rng.usize(1..=CellList::MAX_PIECES), |index: usize| {
+                usize::from(map[index])
+            });
             let position = Position::<4, 1>([(0..count).map(cell).collect()]);
             let list = CellList::pack(position);
             assert_eq!(list.unpack(), position);
-            assert!(Packing::<4, 1>::cells(list, 0).take(count).eq(position.0[0]));
-            assert_eq!(Packing::<4, 1>::mapped(list, &map), CellList::pack(position.mapped(&map)));
+            assert!(
+                Packing::<4, 1>::cells(list, 0)
+                    .take(count)
+                    .eq(position.0[0])
+            );
+            assert_eq!(
+                Packing::<4, 1>::mapped(list, &map),
+                CellList::pack(position.mapped(&map))
+            );
             let (from, to) = (cell(0), cell(count));
-            assert_eq!(Packing::<4, 1>::mover(list, from)(to), CellList::pack(position.mover(from)(to)));
+            assert_eq!(
+                Packing::<4, 1>::mover(list, from)(to),
+                CellList::pack(position.mover(from)(to))
+            );
         }
     }
 }

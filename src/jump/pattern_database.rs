@@ -56,18 +56,35 @@ impl Levels {
             let steepest = rises(gradient).max().unwrap_or(1);
             (6 * from.abs_diff(to) / steepest, steepest)
         };
-        let gradient = GRADIENTS.into_iter().max_by_key(merit).filter(|gradient| merit(gradient).0 > 0)?;
-        let heights: Vec<i32> = puzzle.grid().free_cells().map(|cell| height(gradient, &cell)).collect();
+        let gradient = GRADIENTS
+            .into_iter()
+            .max_by_key(merit)
+            .filter(|gradient| merit(gradient).0 > 0)?;
+        let heights: Vec<i32> = puzzle
+            .grid()
+            .free_cells()
+            .map(|cell| height(gradient, &cell))
+            .collect();
         let lowest = heights.iter().min()?;
-        let level_of_cell: Vec<u8> = heights.iter().map(|height| (height - lowest) as u8).collect();
-        let (levels, pieces) = (usize::from(*level_of_cell.iter().max()?) + 1, puzzle.starts().len());
+        let level_of_cell: Vec<u8> = heights
+            .iter()
+            .map(|height| (height - lowest) as u8)
+            .collect();
+        let (levels, pieces) = (
+            usize::from(*level_of_cell.iter().max()?) + 1,
+            puzzle.starts().len(),
+        );
         if levels > MAX_LEVELS || pieces > MAX_PIECES {
             return None;
         }
         let mut room = [0; MAX_LEVELS];
-        level_of_cell.iter().for_each(|&level| room[usize::from(level)] += 1);
+        level_of_cell
+            .iter()
+            .for_each(|&level| room[usize::from(level)] += 1);
         let mut terms = vec![[0usize; _]; pieces];
-        for (piece, level) in (0..pieces).flat_map(|piece| (1..=levels).map(move |level| (piece, level))) {
+        for (piece, level) in
+            (0..pieces).flat_map(|piece| (1..=levels).map(move |level| (piece, level)))
+        {
             let below = piece.checked_sub(1).map_or(1, |fewer| terms[fewer][level]);
             terms[piece][level] = terms[piece][level - 1].saturating_add(below);
         }
@@ -75,8 +92,18 @@ impl Levels {
         rises.sort_unstable();
         rises.dedup();
         let ranks = Some(terms.last()?[levels]).filter(|&ranks| ranks <= MAX_RANKS)?;
-        let existing = level_of_cell.iter().fold(0, |existing, level| existing | 1 << level);
-        Some(Self { level_of_cell, room, existing, rises, chains: puzzle.chains(), terms, ranks })
+        let existing = level_of_cell
+            .iter()
+            .fold(0, |existing, level| existing | 1 << level);
+        Some(Self {
+            level_of_cell,
+            room,
+            existing,
+            rises,
+            chains: puzzle.chains(),
+            terms,
+            ranks,
+        })
     }
 
     /// About the work that one table takes.
@@ -85,7 +112,11 @@ impl Levels {
     }
 
     /// Searches the simpler puzzle from `end`.
-    pub fn table<const WORDS: usize>(&self, end: CellSet<WORDS>, budget: &Budget) -> Result<Table<'_>, Stop> {
+    pub fn table<const WORDS: usize>(
+        &self,
+        end: CellSet<WORDS>,
+        budget: &Budget,
+    ) -> Result<Table<'_>, Stop> {
         let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
         let (mut moves, mut scratch) = (lease.filled(self.ranks, UNREACHED)?, lease.sibling());
         let (mut layer, mut next) = (vec![self.army(end)], Vec::new());
@@ -94,7 +125,9 @@ impl Levels {
         for depth in 1..UNREACHED {
             for army in layer.drain(..) {
                 meter.spend(8 * army.len() as u64)?;
-                for piece in (0..army.len()).filter(|&piece| army.get(piece + 1) != Some(&army[piece])) {
+                for piece in
+                    (0..army.len()).filter(|&piece| army.get(piece + 1) != Some(&army[piece]))
+                {
                     let mut others = Army::from_slice(&army);
                     let from = others.remove(piece);
                     for level in ones(self.destinations(from, &others)).map(|level| level as u8) {
@@ -110,7 +143,11 @@ impl Levels {
             }
             std::mem::swap(&mut layer, &mut next);
         }
-        Ok(Table { levels: self, moves, _lease: lease })
+        Ok(Table {
+            levels: self,
+            moves,
+            _lease: lease,
+        })
     }
 
     /// The levels, as bits, to which a piece can move from level `from`.
@@ -123,13 +160,19 @@ impl Levels {
         let open = self.existing & !full;
         let jumps = |levels: u64| {
             let by = |rise: &u32| (levels << rise & held) << rise | (levels >> rise & held) >> rise;
-            self.rises.iter().map(by).fold(0, |all, landed| all | landed) & open
+            self.rises
+                .iter()
+                .map(by)
+                .fold(0, |all, landed| all | landed)
+                & open
         };
         let mut landed = jumps(1 << from);
         while self.chains && jumps(landed) & !landed != 0 {
             landed |= jumps(landed);
         }
-        self.rises.iter().fold(landed, |all, rise| all | (1u64 << from) << rise | (1u64 << from) >> rise) & open
+        self.rises.iter().fold(landed, |all, rise| {
+            all | (1u64 << from) << rise | (1u64 << from) >> rise
+        }) & open
     }
 
     fn army<const WORDS: usize>(&self, cells: CellSet<WORDS>) -> Army {
@@ -175,9 +218,14 @@ impl Table<'_> {
         let army = self.levels.army(occupied);
         for from in occupied {
             let mut others = Army::from_slice(&army);
-            others.remove(army.iter().filter(|&&level| level < level_of_cell[from]).count());
-            let in_reach =
-                |&to: &usize| u32::from(self.moves[self.levels.rank(&others, level_of_cell[to])]) <= moves_left;
+            others.remove(
+                army.iter()
+                    .filter(|&&level| level < level_of_cell[from])
+                    .count(),
+            );
+            let in_reach = |&to: &usize| {
+                u32::from(self.moves[self.levels.rank(&others, level_of_cell[to])]) <= moves_left
+            };
             visit(from, destinations(from).filter(in_reach).collect());
         }
     }

@@ -12,13 +12,19 @@ impl<const WORDS: usize, const PLANES: usize> Position<WORDS, PLANES> {
     /// From each piece's cell and the code of its kind.
     pub fn new(pieces: impl Iterator<Item = (usize, usize)> + Clone) -> Self {
         Self(std::array::from_fn(|plane| {
-            pieces.clone().filter(|(_, code)| code >> plane & 1 == 1).map(|(cell, _)| cell).collect()
+            pieces
+                .clone()
+                .filter(|(_, code)| code >> plane & 1 == 1)
+                .map(|(cell, _)| cell)
+                .collect()
         }))
     }
 
     #[inline(always)]
     pub fn occupied(&self) -> CellSet<WORDS> {
-        self.0.iter().fold(CellSet::EMPTY, |all, &plane| all | plane)
+        self.0
+            .iter()
+            .fold(CellSet::EMPTY, |all, &plane| all | plane)
     }
 
     /// The cells of each kind, in the order of their codes.
@@ -26,10 +32,13 @@ impl<const WORDS: usize, const PLANES: usize> Position<WORDS, PLANES> {
     pub fn kinds(&self) -> impl Iterator<Item = CellSet<WORDS>> {
         let of_kind = |code: usize| {
             let planes = self.0.iter().enumerate();
-            planes
-                .fold(self.occupied(), |cells, (bit, &plane)| cells & if code >> bit & 1 == 1 { plane } else { !plane })
+            planes.fold(self.occupied(), |cells, (bit, &plane)| {
+                cells & if code >> bit & 1 == 1 { plane } else { !plane }
+            })
         };
-        (1..1 << PLANES).map(of_kind).take_while(|&cells| cells != CellSet::EMPTY)
+        (1..1 << PLANES)
+            .map(of_kind)
+            .take_while(|&cells| cells != CellSet::EMPTY)
     }
 }
 

@@ -32,9 +32,21 @@ impl<const WORDS: usize, const PLANES: usize> Combinations<WORDS, PLANES> {
                 terms[index][cell + 1] = terms[index][cell].saturating_add(with_cell);
             }
         }
-        let planes = sizes.map(|size| (size, size.checked_sub(1).map_or(1, |last| terms[last][cells])));
-        let count = planes.iter().try_fold(1u64, |count, &(_, ranks)| count.checked_mul(ranks))?;
-        (count <= MAX_RANKS).then_some(Self { cells, terms, planes, count })
+        let planes = sizes.map(|size| {
+            (
+                size,
+                size.checked_sub(1).map_or(1, |last| terms[last][cells]),
+            )
+        });
+        let count = planes
+            .iter()
+            .try_fold(1u64, |count, &(_, ranks)| count.checked_mul(ranks))?;
+        (count <= MAX_RANKS).then_some(Self {
+            cells,
+            terms,
+            planes,
+            count,
+        })
     }
 }
 
@@ -47,10 +59,17 @@ impl<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>> Ran
 
     #[inline(always)]
     fn rank(&self, state: &State) -> u64 {
-        self.planes.into_iter().enumerate().fold(0, |rank, (plane, (size, ranks))| {
-            rank * ranks
-                + self.terms[..size].iter().zip(state.cells(plane)).map(|(terms, cell)| terms[cell]).sum::<u64>()
-        })
+        self.planes
+            .into_iter()
+            .enumerate()
+            .fold(0, |rank, (plane, (size, ranks))| {
+                rank * ranks
+                    + self.terms[..size]
+                        .iter()
+                        .zip(state.cells(plane))
+                        .map(|(terms, cell)| terms[cell])
+                        .sum::<u64>()
+            })
     }
 
     #[inline(always)]
@@ -64,7 +83,10 @@ impl<const WORDS: usize, const PLANES: usize, State: Packing<WORDS, PLANES>> Ran
             // The store asks in order of rank, so these loops run much as they did the last time.
             let mut cell = self.cells;
             for terms in self.terms[..size].iter().rev() {
-                cell = terms[..cell].iter().rposition(|&term| term <= rest).unwrap_or(0);
+                cell = terms[..cell]
+                    .iter()
+                    .rposition(|&term| term <= rest)
+                    .unwrap_or(0);
                 rest -= terms[cell];
                 *plane = *plane | CellSet::single(cell);
             }
@@ -79,12 +101,23 @@ mod tests {
 
     #[test]
     fn ranks_number_positions_without_gaps_or_repeats() {
-        for (cells, sizes, count) in [(70, [3, 0], 54_740), (9, [9, 4], 126), (130, [1, 2], 130 * 8385)] {
-            let ranking = Combinations::new(cells, &Position::<4, 2>(sizes.map(|size| (0..size).collect()))).unwrap();
+        for (cells, sizes, count) in [
+            (70, [3, 0], 54_740),
+            (9, [9, 4], 126),
+            (130, [1, 2], 130 * 8385),
+        ] {
+            let ranking = Combinations::new(
+                cells,
+                &Position::<4, 2>(sizes.map(|size| (0..size).collect())),
+            )
+            .unwrap();
             assert_eq!(ranking.count, count);
             for rank in 0..count {
                 let position: Position<4, 2> = ranking.unrank(rank);
-                assert_eq!((position.0.map(Iterator::count), ranking.rank(&position)), (sizes, rank));
+                assert_eq!(
+                    (position.0.map(Iterator::count), ranking.rank(&position)),
+                    (sizes, rank)
+                );
             }
         }
         assert!(Combinations::new(256, &Position::<4, 1>([(0..100).collect()])).is_none());

@@ -39,9 +39,15 @@ fn of_board<const WORDS: usize>(layout: &Layout<WORDS>, directions: Directions) 
     let offsets = directions.offsets();
     let mut all = vec![identity()];
     // A linear map is fixed by where it sends one step right and one step down.
-    for (right, down) in offsets.iter().flat_map(|&right| offsets.iter().map(move |&down| (right, down))) {
+    for (right, down) in offsets
+        .iter()
+        .flat_map(|&right| offsets.iter().map(move |&down| (right, down)))
+    {
         let map = |(x, y): (i16, i16)| (x * right.0 + y * down.0, x * right.1 + y * down.1);
-        if offsets.iter().all(|&offset| offsets.iter().any(|&source| map(source) == offset)) {
+        if offsets
+            .iter()
+            .all(|&offset| offsets.iter().any(|&source| map(source) == offset))
+        {
             all.extend(fitted(layout, map).filter(|symmetry| !all.contains(symmetry)));
         }
     }
@@ -53,8 +59,14 @@ fn identity() -> CellMap {
 }
 
 /// Shifts the board's image under `map` back onto the board, if it fits.
-fn fitted<const WORDS: usize>(layout: &Layout<WORDS>, map: impl Fn((i16, i16)) -> (i16, i16)) -> Option<CellMap> {
-    let points = layout.cells.iter().map(|cell| (cell.x as i16, cell.y as i16));
+fn fitted<const WORDS: usize>(
+    layout: &Layout<WORDS>,
+    map: impl Fn((i16, i16)) -> (i16, i16),
+) -> Option<CellMap> {
+    let points = layout
+        .cells
+        .iter()
+        .map(|cell| (cell.x as i16, cell.y as i16));
     // A shift keeps the order of points, so it takes the least to the least.
     let (least, least_image) = (points.clone().min()?, points.clone().map(&map).min()?);
     let (corner, mut symmetry) = (Cell::new(least.0 as u16, least.1 as u16), identity());
@@ -77,7 +89,10 @@ mod tests {
     #[test]
     fn boards_have_the_symmetries_of_their_shapes_and_directions() {
         let (square, hexagon) = (["...", "...", "..."], ["#..", "...", "..#"]);
-        assert_eq!([Directions::Four, Directions::Six, Directions::Eight].map(|ways| count(&square, ways)), [8, 4, 8]);
+        assert_eq!(
+            [Directions::Four, Directions::Six, Directions::Eight].map(|ways| count(&square, ways)),
+            [8, 4, 8]
+        );
         assert_eq!(count(&hexagon, Directions::Six), 12);
         assert_eq!(count(&hexagon, Directions::Four), 4);
         assert_eq!(count(&["####", "#...", "#..."], Directions::Four), 4);

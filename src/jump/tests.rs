@@ -23,7 +23,15 @@ fn random_puzzle(rng: &mut Rng, grid: Grid, pieces: usize, kinds: u8) -> JumpPuz
         rng.shuffle(&mut cells);
         cells[..pieces].to_vec()
     });
-    JumpPuzzle::new(grid, starts, goals, (0..pieces).map(|_| char::from(b'a' + rng.u8(0..kinds))).collect()).unwrap()
+    JumpPuzzle::new(
+        grid,
+        starts,
+        goals,
+        (0..pieces)
+            .map(|_| char::from(b'a' + rng.u8(0..kinds)))
+            .collect(),
+    )
+    .unwrap()
 }
 
 fn naive_destinations(puzzle: &JumpPuzzle, others: &Position, from: Cell) -> HashSet<Cell> {
@@ -42,12 +50,23 @@ fn naive_destinations(puzzle: &JumpPuzzle, others: &Position, from: Cell) -> Has
             }
         }
     }
-    landed.extend(offsets.iter().filter_map(|&offset| from.offset(offset)).filter(is_empty));
+    landed.extend(
+        offsets
+            .iter()
+            .filter_map(|&offset| from.offset(offset))
+            .filter(is_empty),
+    );
     landed
 }
 
 fn naive_length(puzzle: &JumpPuzzle) -> Option<u32> {
-    let position = |cells: &[Cell]| -> Position { cells.iter().copied().zip(puzzle.kinds().iter().copied()).collect() };
+    let position = |cells: &[Cell]| -> Position {
+        cells
+            .iter()
+            .copied()
+            .zip(puzzle.kinds().iter().copied())
+            .collect()
+    };
     let (start, goal) = (position(puzzle.starts()), position(puzzle.goals()));
     let mut seen = HashSet::from([start.clone()]);
     let mut queue = VecDeque::from([(start, 0)]);
@@ -72,17 +91,34 @@ fn naive_length(puzzle: &JumpPuzzle) -> Option<u32> {
 
 /// Solves by every method, with and without a move bound, and returns whether there is a plan.
 fn assert_methods_agree(puzzle: &JumpPuzzle, expected: Option<u32>, max_moves: u32) -> bool {
-    let textbook = [Algorithm::Bfs, Algorithm::Bidirectional].map(|algorithm| (algorithm, Level::new()));
-    for (algorithm, level) in every_level().into_iter().map(|level| (Algorithm::Auto, level)).chain(textbook) {
+    let textbook =
+        [Algorithm::Bfs, Algorithm::Bidirectional].map(|algorithm| (algorithm, Level::new()));
+    for (algorithm, level) in every_level()
+        .into_iter()
+        .map(|level| (Algorithm::Auto, level))
+        .chain(textbook)
+    {
         let options = Options::new().algorithm(algorithm);
         let free = solve_with(puzzle, &options, level).unwrap();
-        assert_eq!((free.length(), free.lower_bound), (expected, expected), "{algorithm:?} {level:?} {puzzle:?}");
+        assert_eq!(
+            (free.length(), free.lower_bound),
+            (expected, expected),
+            "{algorithm:?} {level:?} {puzzle:?}"
+        );
 
         let within = expected.filter(|&length| length <= max_moves);
         let options = options.limits(Limits::new().max_moves(max_moves));
-        assert_eq!(solve_with(puzzle, &options, level).unwrap().length(), within, "{algorithm:?} {puzzle:?}");
+        assert_eq!(
+            solve_with(puzzle, &options, level).unwrap().length(),
+            within,
+            "{algorithm:?} {puzzle:?}"
+        );
         let any = solve_with(puzzle, &options.effort(Effort::AnyPlan), level).unwrap();
-        assert_eq!(any.plan.is_some(), within.is_some(), "{algorithm:?} {level:?} {puzzle:?}");
+        assert_eq!(
+            any.plan.is_some(),
+            within.is_some(),
+            "{algorithm:?} {level:?} {puzzle:?}"
+        );
         assert_eq!(any.status == Status::OverMaxMoves, within.is_none());
         assert!(any.lower_bound.unwrap() <= expected.unwrap_or(u32::MAX));
     }
@@ -97,9 +133,20 @@ fn every_method_agrees_with_naive_search_under_all_rules() {
         let walls = rng.u8(0..35);
         let grid = Grid::from_fn(rng.u16(1..=4), rng.u16(2..=4), |_| rng.u8(0..100) >= walls);
         let (pieces, kinds) = (rng.usize(0..=4), [1, 1, 2, 5][rng.usize(0..4)]);
-        let directions = [Directions::Four, Directions::Four, Directions::Six, Directions::Eight][rng.usize(0..4)];
-        let puzzle = random_puzzle(&mut rng, grid, pieces, kinds).with_directions(directions).with_chains(rng.bool());
-        solvable += usize::from(assert_methods_agree(&puzzle, naive_length(&puzzle), rng.u32(0..8)));
+        let directions = [
+            Directions::Four,
+            Directions::Four,
+            Directions::Six,
+            Directions::Eight,
+        ][rng.usize(0..4)];
+        let puzzle = random_puzzle(&mut rng, grid, pieces, kinds)
+            .with_directions(directions)
+            .with_chains(rng.bool());
+        solvable += usize::from(assert_methods_agree(
+            &puzzle,
+            naive_length(&puzzle),
+            rng.u32(0..8),
+        ));
     }
     assert!((300..570).contains(&solvable), "{solvable} solvable");
 }
@@ -108,7 +155,9 @@ fn every_method_agrees_with_naive_search_under_all_rules() {
 fn boards_of_several_words_agree_with_naive_search() {
     let mut rng = Rng::with_seed(2);
     for round in 0..24 {
-        let grid = Grid::from_fn([9, 12, 16][round % 3], [9, 16][round % 2], |_| rng.u8(0..100) >= 8);
+        let grid = Grid::from_fn([9, 12, 16][round % 3], [9, 16][round % 2], |_| {
+            rng.u8(0..100) >= 8
+        });
         let puzzle = random_puzzle(&mut rng, grid, 2, [1, 2][round / 12]).with_chains(rng.bool());
         assert_methods_agree(&puzzle, naive_length(&puzzle), 12);
     }
@@ -122,13 +171,28 @@ fn depth_first_search_agrees_with_its_reference_implementation_on_solitaire() {
         let grid = Grid::from_fn(8, 8, |_| round % 2 == 0 || rng.u8(0..100) >= 10);
         let puzzle = random_puzzle(&mut rng, grid, 4, 1);
         let options = Options::new().limits(Limits::new().max_moves(10));
-        let plain = super::solve(&puzzle, &options.clone().algorithm(Algorithm::Bidirectional)).unwrap().length();
+        let plain = super::solve(
+            &puzzle,
+            &options.clone().algorithm(Algorithm::Bidirectional),
+        )
+        .unwrap()
+        .length();
         near_the_limit += usize::from(plain >= Some(7));
         for level in every_level() {
-            assert_eq!(solve_with(&puzzle, &options, level).unwrap().length(), plain, "{level:?} {puzzle:?}");
-            let judged = Options::new().limits(Limits::new().max_moves(8)).effort(Effort::AnyPlan);
+            assert_eq!(
+                solve_with(&puzzle, &options, level).unwrap().length(),
+                plain,
+                "{level:?} {puzzle:?}"
+            );
+            let judged = Options::new()
+                .limits(Limits::new().max_moves(8))
+                .effort(Effort::AnyPlan);
             let is_yes = solve_with(&puzzle, &judged, level).unwrap().plan.is_some();
-            assert_eq!(is_yes, plain.is_some_and(|length| length <= 8), "{level:?} {puzzle:?}");
+            assert_eq!(
+                is_yes,
+                plain.is_some_and(|length| length <= 8),
+                "{level:?} {puzzle:?}"
+            );
         }
     }
     assert!(near_the_limit > 20);
@@ -144,11 +208,22 @@ fn symmetric_puzzles_agree_with_naive_search() {
         let transposed = |cell: Cell| Cell::new(cell.y, cell.x);
         let turned = |cell: Cell| Cell::new(side - 1 - cell.x, side - 1 - cell.y);
         let wall = Cell::new(rng.u16(0..side + 2), rng.u16(0..side));
-        let orbit = |cell: Cell| [cell, transposed(cell), turned(cell), turned(transposed(cell))];
+        let orbit = |cell: Cell| {
+            [
+                cell,
+                transposed(cell),
+                turned(cell),
+                turned(transposed(cell)),
+            ]
+        };
         let grid = Grid::from_fn(side, side, |cell| !orbit(cell).contains(&wall));
         let pieces = rng.usize(1..=2);
         let seed = random_puzzle(&mut rng, grid.clone(), pieces, 2);
-        let (mut starts, mut goals, mut kinds) = (seed.starts().to_vec(), seed.goals().to_vec(), seed.kinds().to_vec());
+        let (mut starts, mut goals, mut kinds) = (
+            seed.starts().to_vec(),
+            seed.goals().to_vec(),
+            seed.kinds().to_vec(),
+        );
         if rng.bool() {
             // Kinds are sometimes left unlike their images, which must then not be merged.
             for piece in 0..starts.len() {
@@ -160,9 +235,17 @@ fn symmetric_puzzles_agree_with_naive_search() {
         if rng.bool() {
             goals = starts.iter().map(|&cell| turned(cell)).collect();
         }
-        let Ok(puzzle) = JumpPuzzle::new(grid, starts, goals, kinds) else { continue };
-        let puzzle = puzzle.with_directions(DIRECTIONS[rng.usize(0..3)]).with_chains(rng.bool());
-        solvable += usize::from(assert_methods_agree(&puzzle, naive_length(&puzzle), rng.u32(0..8)));
+        let Ok(puzzle) = JumpPuzzle::new(grid, starts, goals, kinds) else {
+            continue;
+        };
+        let puzzle = puzzle
+            .with_directions(DIRECTIONS[rng.usize(0..3)])
+            .with_chains(rng.bool());
+        solvable += usize::from(assert_methods_agree(
+            &puzzle,
+            naive_length(&puzzle),
+            rng.u32(0..8),
+        ));
         tried += 1;
     }
     assert!(solvable > 150, "{solvable} solvable");
@@ -178,13 +261,25 @@ fn no_bound_passes_the_true_length() {
         let puzzle = random_puzzle(&mut rng, grid, pieces, 2)
             .with_directions(DIRECTIONS[rng.usize(0..3)])
             .with_chains(rng.bool());
-        let (Some(length), Some(levels)) = (naive_length(&puzzle), Levels::new(&puzzle)) else { continue };
+        let (Some(length), Some(levels)) = (naive_length(&puzzle), Levels::new(&puzzle)) else {
+            continue;
+        };
         let layout = Layout::<1>::new(&puzzle);
-        let [start, goal] = [puzzle.starts(), puzzle.goals()]
-            .map(|cells| position::Position::<1, 1>::new(cells.iter().map(|&cell| (layout.number(cell).unwrap(), 1))));
-        let by_levels = levels.table(goal.occupied(), &Budget::new(&Limits::new())).unwrap().moves(start.occupied());
-        let by_assignment = (!puzzle.chains()).then(|| Assignment::new(&layout, &goal).unwrap().moves(&start));
-        assert!(by_levels <= length && by_assignment <= Some(length), "{puzzle:?}");
+        let [start, goal] = [puzzle.starts(), puzzle.goals()].map(|cells| {
+            position::Position::<1, 1>::new(
+                cells.iter().map(|&cell| (layout.number(cell).unwrap(), 1)),
+            )
+        });
+        let by_levels = levels
+            .table(goal.occupied(), &Budget::new(&Limits::new()))
+            .unwrap()
+            .moves(start.occupied());
+        let by_assignment =
+            (!puzzle.chains()).then(|| Assignment::new(&layout, &goal).unwrap().moves(&start));
+        assert!(
+            by_levels <= length && by_assignment <= Some(length),
+            "{puzzle:?}"
+        );
         exact[0] += u32::from(by_levels == length);
         exact[1] += u32::from(by_assignment == Some(length));
     }
@@ -197,8 +292,13 @@ fn armies_that_cross_a_board_agree_with_the_plain_search() {
     let mut rng = Rng::with_seed(6);
     for round in 0..18 {
         let side = [6, 7, 9][round % 3];
-        let grid = Grid::from_fn(side, side, |cell| cell.x < 2 || cell.x >= side - 2 || rng.u8(0..100) >= 5);
-        let mut corner: Vec<_> = grid.free_cells().filter(|cell| cell.x < 2 && cell.y < 3).collect();
+        let grid = Grid::from_fn(side, side, |cell| {
+            cell.x < 2 || cell.x >= side - 2 || rng.u8(0..100) >= 5
+        });
+        let mut corner: Vec<_> = grid
+            .free_cells()
+            .filter(|cell| cell.x < 2 && cell.y < 3)
+            .collect();
         let [starts, goals] = [(); 2].map(|()| {
             rng.shuffle(&mut corner);
             corner[..if side == 9 { 3 } else { 4 }].to_vec()
@@ -206,10 +306,25 @@ fn armies_that_cross_a_board_agree_with_the_plain_search() {
         let goals = if round % 2 == 0 { &starts } else { &goals }
             .iter()
             .map(|cell| Cell::new(side - 1 - cell.x, side - 1 - cell.y));
-        let puzzle = JumpPuzzle::new(grid, starts.clone(), goals.collect(), vec!['o'; starts.len()]).unwrap();
-        let puzzle = puzzle.with_directions(DIRECTIONS[round / 6]).with_chains(round % 5 != 0);
-        let length =
-            |algorithm| super::solve(&puzzle, &Options::new().algorithm(algorithm).threads(2)).unwrap().length();
-        assert_eq!(length(Algorithm::Auto), length(Algorithm::Bidirectional), "{puzzle:?}");
+        let puzzle = JumpPuzzle::new(
+            grid,
+            starts.clone(),
+            goals.collect(),
+            vec!['o'; starts.len()],
+        )
+        .unwrap();
+        let puzzle = puzzle
+            .with_directions(DIRECTIONS[round / 6])
+            .with_chains(round % 5 != 0);
+        let length = |algorithm| {
+            super::solve(&puzzle, &Options::new().algorithm(algorithm).threads(2))
+                .unwrap()
+                .length()
+        };
+        assert_eq!(
+            length(Algorithm::Auto),
+            length(Algorithm::Bidirectional),
+            "{puzzle:?}"
+        );
     }
 }

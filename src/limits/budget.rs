@@ -42,7 +42,9 @@ impl Budget {
             work_done: AtomicU64::new(0),
             cpu_nanoseconds: AtomicU64::new(0),
         };
-        let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = limits
+            .time
+            .and_then(|time| Instant::now().checked_add(time));
         Self {
             account: Arc::new(account),
             deadline,
@@ -55,14 +57,27 @@ impl Budget {
     /// A budget under the same limits, whose work is counted apart.
     pub fn share(&self) -> Self {
         let (account, called_off) = (Arc::clone(&self.account), self.called_off.clone());
-        Self { account, deadline: self.deadline, called_off, work_allowed: u64::MAX, work_spent: AtomicU64::new(0) }
+        Self {
+            account,
+            deadline: self.deadline,
+            called_off,
+            work_allowed: u64::MAX,
+            work_spent: AtomicU64::new(0),
+        }
     }
 
     /// Runs `job`, and cuts it off after `work` units, which gives `None`. To the job, that looks like
     /// the time limit; to the caller, an error is always a real limit. Methods take turns by work and
     /// not by the clock, so that a run can be repeated.
-    pub fn for_work<T>(&self, work: u64, job: impl FnOnce(&Self) -> Result<T, Stop>) -> Result<Option<T>, Stop> {
-        let turn = Self { work_allowed: work, ..self.share() };
+    pub fn for_work<T>(
+        &self,
+        work: u64,
+        job: impl FnOnce(&Self) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let turn = Self {
+            work_allowed: work,
+            ..self.share()
+        };
         let outcome = job(&turn);
         self.work_spent.fetch_add(turn.work_spent(), Relaxed);
         match outcome {
@@ -74,8 +89,14 @@ impl Budget {
     /// A budget for one phase of a search. It ends `reserve` before this one does, or as soon
     /// as `called_off` is thrown.
     pub fn phase(&self, reserve: Duration, called_off: Cancel) -> Self {
-        let deadline = self.deadline.map(|deadline| deadline.checked_sub(reserve).unwrap_or(deadline));
-        Self { deadline, called_off: Some(called_off), ..self.share() }
+        let deadline = self
+            .deadline
+            .map(|deadline| deadline.checked_sub(reserve).unwrap_or(deadline));
+        Self {
+            deadline,
+            called_off: Some(called_off),
+            ..self.share()
+        }
     }
 
     /// The work done under this share itself.
@@ -90,27 +111,46 @@ impl Budget {
 
     /// Fails once the search must stop.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.account.cancel.iter().chain(&self.called_off).any(Cancel::is_cancelled) {
+        if self
+            .account
+            .cancel
+            .iter()
+            .chain(&self.called_off)
+            .any(Cancel::is_cancelled)
+        {
             return Err(Stop::Cancelled);
         }
-        if self.is_late() || self.work_spent() >= self.work_allowed { Err(Stop::Time) } else { Ok(()) }
+        if self.is_late() || self.work_spent() >= self.work_allowed {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether the caller's own time is up, or it has cancelled: nothing more will be searched.
     pub fn is_over(&self) -> bool {
-        self.account.cancel.as_ref().is_some_and(Cancel::is_cancelled) || self.is_late()
+        self.account
+            .cancel
+            .as_ref()
+            .is_some_and(Cancel::is_cancelled)
+            || self.is_late()
     }
 
     /// The time until this budget ends, if it does.
     pub fn time_left(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
+        self.deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// Runs `job`, and adds the processor time that this thread spends on it to the account.
     pub fn timing<T>(&self, job: impl FnOnce() -> T) -> T {
         let (began, result) = (cpu_time::ThreadTime::try_now(), job());
-        let spent = began.and_then(|began| began.try_elapsed()).unwrap_or_default();
-        self.account.cpu_nanoseconds.fetch_add(spent.as_nanos() as u64, Relaxed);
+        let spent = began
+            .and_then(|began| began.try_elapsed())
+            .unwrap_or_default();
+        self.account
+            .cpu_nanoseconds
+            .fetch_add(spent.as_nanos() as u64, Relaxed);
         result
     }
 
@@ -121,12 +161,19 @@ impl Budget {
 
     /// A counter of one thread's work.
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, unreported: 0, reported: 0 }
+        Meter {
+            budget: self,
+            unreported: 0,
+            reported: 0,
+        }
     }
 
     /// A claim on no memory yet.
     pub fn empty_lease(&self) -> Lease {
-        Lease { account: Arc::clone(&self.account), bytes: 0 }
+        Lease {
+            account: Arc::clone(&self.account),
+            bytes: 0,
+        }
     }
 
     /// Claims memory, which must be done before allocating it.
@@ -157,7 +204,8 @@ impl Budget {
     }
 
     fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn charge(&self, work: u64) {
@@ -178,7 +226,11 @@ impl Meter<'_> {
     #[inline]
     pub fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.unreported += work;
-        if self.unreported < POLL_INTERVAL { Ok(()) } else { self.poll() }
+        if self.unreported < POLL_INTERVAL {
+            Ok(())
+        } else {
+            self.poll()
+        }
     }
 
     /// All the work recorded on this meter.
@@ -209,7 +261,10 @@ pub(crate) struct Lease {
 impl Lease {
     /// An empty claim under the same limit, for memory that is freed sooner.
     pub fn sibling(&self) -> Self {
-        Self { account: Arc::clone(&self.account), bytes: 0 }
+        Self {
+            account: Arc::clone(&self.account),
+            bytes: 0,
+        }
     }
 
     /// Claims `bytes` more.
@@ -219,8 +274,14 @@ impl Lease {
             return Ok(());
         }
         let account = &*self.account;
-        let within_limit = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= account.memory_limit);
-        let before = account.memory_used.fetch_update(Relaxed, Relaxed, within_limit).or(Err(Stop::Memory))?;
+        let within_limit = |used: usize| {
+            used.checked_add(bytes)
+                .filter(|&sum| sum <= account.memory_limit)
+        };
+        let before = account
+            .memory_used
+            .fetch_update(Relaxed, Relaxed, within_limit)
+            .or(Err(Stop::Memory))?;
         if before + bytes > account.memory_peak.load(Relaxed) {
             account.memory_peak.fetch_max(before + bytes, Relaxed);
         }

@@ -19,7 +19,10 @@ pub(super) fn node_at(route: &[Node], time: usize) -> Node {
 
 /// The step that ends at `time`, which is at least 1.
 pub(super) fn move_at(route: &[Node], time: usize) -> Move {
-    Move { from: node_at(route, time - 1), to: node_at(route, time) }
+    Move {
+        from: node_at(route, time - 1),
+        to: node_at(route, time),
+    }
 }
 
 pub(super) fn drop_final_waits(route: &mut Route) {
@@ -32,7 +35,11 @@ pub(super) fn drop_final_waits(route: &mut Route) {
 
 /// Routes that are planned one by one may all be home at once, before some leave again for nothing.
 pub(super) fn end_at_first_arrival(routes: &mut [Route]) {
-    let is_arrival = |&time: &usize| routes.iter().all(|route| Some(&node_at(route, time)) == route.last());
+    let is_arrival = |&time: &usize| {
+        routes
+            .iter()
+            .all(|route| Some(&node_at(route, time)) == route.last())
+    };
     if let Some(time) = (0..makespan(routes) as usize).find(is_arrival) {
         for route in routes {
             route.truncate(time + 1);
@@ -42,7 +49,11 @@ pub(super) fn end_at_first_arrival(routes: &mut [Route]) {
 }
 
 pub(super) fn makespan(routes: &[Route]) -> u32 {
-    routes.iter().map(|route| route.len() as u32 - 1).max().unwrap_or(0)
+    routes
+        .iter()
+        .map(|route| route.len() as u32 - 1)
+        .max()
+        .unwrap_or(0)
 }
 
 pub(super) fn sum_of_costs(routes: &[Route]) -> u64 {
@@ -50,12 +61,18 @@ pub(super) fn sum_of_costs(routes: &[Route]) -> u64 {
 }
 
 pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
-    let position = |time| routes.iter().map(move |route| graph.cell(node_at(route, time)));
+    let position = |time| {
+        routes
+            .iter()
+            .map(move |route| graph.cell(node_at(route, time)))
+    };
     Plan::new((0..makespan(routes) as usize + 1).map(position))
 }
 
 pub(super) fn routes_of(graph: &Graph, plan: &Plan) -> Vec<Route> {
-    (0..plan.pieces()).map(|piece| graph.nodes_of(&plan.route_to_arrival(piece))).collect()
+    (0..plan.pieces())
+        .map(|piece| graph.nodes_of(&plan.route_to_arrival(piece)))
+        .collect()
 }
 
 pub(super) struct Agent {
@@ -70,8 +87,13 @@ pub(super) struct Agent {
 impl Agent {
     /// One shortest route, with no regard for the others.
     pub fn direct_route(&self, graph: &Graph) -> impl Iterator<Item = Node> {
-        let downhill =
-            |&here: &Node| graph.neighbours(here).iter().copied().find(|&next| self.slope.rise(here, next) < 0);
+        let downhill = |&here: &Node| {
+            graph
+                .neighbours(here)
+                .iter()
+                .copied()
+                .find(|&next| self.slope.rise(here, next) < 0)
+        };
         std::iter::successors(Some(self.start), downhill)
     }
 }
@@ -99,20 +121,34 @@ impl Instance {
             let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
 
             let prepare = |number: usize| {
-                let (start, goal) = (graph.node(puzzle.starts()[number]), graph.node(puzzle.goals()[number]));
+                let (start, goal) = (
+                    graph.node(puzzle.starts()[number]),
+                    graph.node(puzzle.goals()[number]),
+                );
                 let (slope, distance) = tiles.slope([start, goal], &mut lease, &mut meter)?;
                 let distance = distance.unwrap_or(0);
                 on_distance(number, distance);
-                Ok(Agent { start, goal, distance, slope })
+                Ok(Agent {
+                    start,
+                    goal,
+                    distance,
+                    slope,
+                })
             };
-            let agents =
-                (count * part / threads..count * (part + 1) / threads).map(prepare).collect::<Result<Vec<_>, _>>()?;
+            let agents = (count * part / threads..count * (part + 1) / threads)
+                .map(prepare)
+                .collect::<Result<Vec<_>, _>>()?;
             Ok((agents, lease))
         };
-        let (parts, mut leases): (Vec<_>, Vec<_>) =
-            in_parallel(threads, budget, prepare_part).into_iter().collect::<Result<_, Stop>>()?;
+        let (parts, mut leases): (Vec<_>, Vec<_>) = in_parallel(threads, budget, prepare_part)
+            .into_iter()
+            .collect::<Result<_, Stop>>()?;
         leases.push(tiles_lease);
-        Ok(Self { graph, agents: parts.into_iter().flatten().collect(), _leases: leases })
+        Ok(Self {
+            graph,
+            agents: parts.into_iter().flatten().collect(),
+            _leases: leases,
+        })
     }
 }
 

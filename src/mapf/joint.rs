@@ -21,9 +21,17 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget) -> 
         Ok(graph) => graph,
         Err(reason) => return Finding::stopped(reason, 0),
     };
-    let (starts, goals) = (graph.nodes_of(puzzle.starts()), graph.nodes_of(puzzle.goals()));
+    let (starts, goals) = (
+        graph.nodes_of(puzzle.starts()),
+        graph.nodes_of(puzzle.goals()),
+    );
     let outcome = search(&graph, &starts, &goals, None, options, budget);
-    Finding::of_search(outcome, |path| Plan::new(path.iter().map(|nodes| nodes.iter().map(|&node| graph.cell(node)))))
+    Finding::of_search(outcome, |path| {
+        Plan::new(
+            path.iter()
+                .map(|nodes| nodes.iter().map(|&node| graph.cell(node))),
+        )
+    })
 }
 
 /// For each piece, every node's distance to its goal; and the same to its start.
@@ -38,8 +46,14 @@ pub(super) fn search(
     options: &Options,
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
-    let fits_a_number = (graph.len() as u64).checked_pow(starts.len() as u32).is_some();
-    let search = if fits_a_number { search_packed::<u64> } else { search_packed::<Box<[Node]>> };
+    let fits_a_number = (graph.len() as u64)
+        .checked_pow(starts.len() as u32)
+        .is_some();
+    let search = if fits_a_number {
+        search_packed::<u64>
+    } else {
+        search_packed::<Box<[Node]>>
+    };
     search(graph, starts, goals, reach, options, budget)
 }
 
@@ -52,12 +66,21 @@ fn search_packed<P: Packed>(
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
     let (base, pieces) = (graph.len() as u32, starts.len());
-    let space = Joint { graph, pieces, reach, ranks: u64::from(base).checked_pow(pieces as u32), state: PhantomData };
-    options.search(&space, budget).shortest([P::pack(starts, base)], [P::pack(goals, base)]).map(|state| {
-        let mut nodes: Vec<Node> = state.unpack_backward(base).take(pieces).collect();
-        nodes.reverse();
-        nodes
-    })
+    let space = Joint {
+        graph,
+        pieces,
+        reach,
+        ranks: u64::from(base).checked_pow(pieces as u32),
+        state: PhantomData,
+    };
+    options
+        .search(&space, budget)
+        .shortest([P::pack(starts, base)], [P::pack(goals, base)])
+        .map(|state| {
+            let mut nodes: Vec<Node> = state.unpack_backward(base).take(pieces).collect();
+            nodes.reverse();
+            nodes
+        })
 }
 
 struct Joint<'a, P> {
@@ -102,38 +125,77 @@ struct Expansion<'a> {
 impl Expansion<'_> {
     /// Sends `piece` to `to`, unless that conflicts with an earlier piece's move.
     #[inline(always)]
-    fn choose(&self, choices: &mut [Choice], piece: usize, to: Node, earlier: Chosen) -> Option<Chosen> {
-        let step = Move { from: choices[piece].from, to };
-        let filter = step.resources().fold(0, |filter, resource| filter | filter_bit(resource.node()));
+    fn choose(
+        &self,
+        choices: &mut [Choice],
+        piece: usize,
+        to: Node,
+        earlier: Chosen,
+    ) -> Option<Chosen> {
+        let step = Move {
+            from: choices[piece].from,
+            to,
+        };
+        let filter = step
+            .resources()
+            .fold(0, |filter, resource| filter | filter_bit(resource.node()));
         let conflicts = earlier.filter & filter != 0
-            && choices[..piece].iter().any(|other| step.conflicts_with(Move { from: other.from, to: other.to }));
+            && choices[..piece].iter().any(|other| {
+                step.conflicts_with(Move {
+                    from: other.from,
+                    to: other.to,
+                })
+            });
         choices[piece].to = to;
-        let chosen = Chosen { digits: append_digit(earlier.digits, to, self.base), filter: earlier.filter | filter };
-        (!conflicts && self.to_go.get(piece).is_none_or(|to_go| to_go[to as usize] <= self.moves_left))
-            .then_some(chosen)
+        let chosen = Chosen {
+            digits: append_digit(earlier.digits, to, self.base),
+            filter: earlier.filter | filter,
+        };
+        (!conflicts
+            && self
+                .to_go
+                .get(piece)
+                .is_none_or(|to_go| to_go[to as usize] <= self.moves_left))
+        .then_some(chosen)
     }
 
     /// Plain loops for the last three pieces, which is where nearly all the time goes.
     #[inline(always)]
-    fn finish_three<P: Packed>(&self, choices: &mut [Choice], first: usize, earlier: Chosen, next: &mut impl Sink<P>) {
+    fn finish_three<P: Packed>(
+        &self,
+        choices: &mut [Choice],
+        first: usize,
+        earlier: Chosen,
+        next: &mut impl Sink<P>,
+    ) {
         let [firsts, seconds, thirds] = [0, 1, 2].map(|later| choices[first + later].untried);
-        let near_third =
-            self.graph.padded_moves(choices[first + 2].from).iter().fold(0, |filter, &node| filter | filter_bit(node));
+        let near_third = self
+            .graph
+            .padded_moves(choices[first + 2].from)
+            .iter()
+            .fold(0, |filter, &node| filter | filter_bit(node));
         for &to in firsts {
-            let Some(earlier) = self.choose(choices, first, to, earlier) else { continue };
+            let Some(earlier) = self.choose(choices, first, to, earlier) else {
+                continue;
+            };
             for &to in seconds {
-                let Some(earlier) = self.choose(choices, first + 1, to, earlier) else { continue };
+                let Some(earlier) = self.choose(choices, first + 1, to, earlier) else {
+                    continue;
+                };
                 let before_third = || choices[..first + 2].iter().map(|choice| choice.to);
                 if self.to_go.is_empty() && earlier.filter & near_third == 0 {
-                    next.push_all(
-                        thirds
-                            .iter()
-                            .map(|&to| P::new(append_digit(earlier.digits, to, self.base), before_third().chain([to]))),
-                    );
+                    next.push_all(thirds.iter().map(|&to| {
+                        P::new(
+                            append_digit(earlier.digits, to, self.base),
+                            before_third().chain([to]),
+                        )
+                    }));
                     continue;
                 }
                 for &to in thirds {
-                    let Some(all) = self.choose(choices, first + 2, to, earlier) else { continue };
+                    let Some(all) = self.choose(choices, first + 2, to, earlier) else {
+                        continue;
+                    };
                     next.push(P::new(all.digits, choices.iter().map(|choice| choice.to)));
                 }
                 // A search that takes turns with others must count its work closely.
@@ -149,11 +211,22 @@ impl<'a, P: Packed> Joint<'a, P> {
     /// Pushes every legal choice of one move for each piece, counting through them like an odometer.
     #[inline(never)]
     fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
-        let pruning = self.reach.and_then(|reach| Some((&reach.0[usize::from(backward)][..], next.moves_left()?)));
+        let pruning = self
+            .reach
+            .and_then(|reach| Some((&reach.0[usize::from(backward)][..], next.moves_left()?)));
         let (to_go, moves_left) = pruning.unwrap_or_default();
-        let expansion = Expansion { graph: self.graph, to_go, moves_left, base: self.graph.len() as u32 };
+        let expansion = Expansion {
+            graph: self.graph,
+            to_go,
+            moves_left,
+            base: self.graph.len() as u32,
+        };
         let begin = |choices: &mut [Choice<'a>]| {
-            for (choice, from) in choices.iter_mut().rev().zip(state.unpack_backward(expansion.base)) {
+            for (choice, from) in choices
+                .iter_mut()
+                .rev()
+                .zip(state.unpack_backward(expansion.base))
+            {
                 (choice.from, choice.untried) = (from, self.graph.moves(from));
             }
         };
@@ -163,12 +236,18 @@ impl<'a, P: Packed> Joint<'a, P> {
             begin(&mut choices);
             return expansion.finish_three(&mut choices, 0, Chosen::default(), next);
         }
-        let mut choices = SmallVec::<[Choice; FEW_PIECES]>::from_elem(Choice::default(), self.pieces);
+        let mut choices =
+            SmallVec::<[Choice; FEW_PIECES]>::from_elem(Choice::default(), self.pieces);
         begin(&mut choices);
         self.count_through(&expansion, &mut choices, next);
     }
 
-    fn count_through(&self, expansion: &Expansion<'_>, choices: &mut [Choice<'a>], next: &mut impl Sink<P>) {
+    fn count_through(
+        &self,
+        expansion: &Expansion<'_>,
+        choices: &mut [Choice<'a>],
+        next: &mut impl Sink<P>,
+    ) {
         let mut piece = 0;
         while let Some(choice) = choices.get_mut(piece) {
             let earlier = choice.earlier;
@@ -181,9 +260,14 @@ impl<'a, P: Packed> Joint<'a, P> {
                 piece -= 1;
                 continue;
             };
-            match (expansion.choose(choices, piece, to, earlier), self.pieces - piece - 1) {
+            match (
+                expansion.choose(choices, piece, to, earlier),
+                self.pieces - piece - 1,
+            ) {
                 (None, _) => {}
-                (Some(all), 0) => next.push(P::new(all.digits, choices.iter().map(|choice| choice.to))),
+                (Some(all), 0) => {
+                    next.push(P::new(all.digits, choices.iter().map(|choice| choice.to)))
+                }
                 (Some(chosen), 3) => expansion.finish_three(choices, piece + 1, chosen, next),
                 (Some(chosen), _) => {
                     piece += 1;

@@ -46,5 +46,11 @@ fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<So
         None => many::solve(puzzle, options, &budget, level),
     };
     check::mapf_finding(puzzle, &finding)?;
-    Ok(Solution::new(finding, puzzle.objective(), options, &budget, began.elapsed()))
+    Ok(Solution::new(
+        finding,
+        puzzle.objective(),
+        options,
+        &budget,
+        began.elapsed(),
+    ))
 }

@@ -24,7 +24,12 @@ pub(super) trait Packed: Clone + Eq + Hash + Send + Sync + 'static {
     fn heap_bytes(&self) -> usize;
 
     fn pack(nodes: &[Node], base: u32) -> Self {
-        Self::new(nodes.iter().fold(0, |number, &node| append_digit(number, node, base)), nodes.iter().copied())
+        Self::new(
+            nodes
+                .iter()
+                .fold(0, |number, &node| append_digit(number, node, base)),
+            nodes.iter().copied(),
+        )
     }
 }
 
@@ -40,7 +45,11 @@ impl Packed for u64 {
         std::iter::repeat_with(move || {
             // The first digit needs no division.
             let digit;
-            (rest, digit) = if rest < base { (0, rest) } else { (rest / base, rest % base) };
+            (rest, digit) = if rest < base {
+                (0, rest)
+            } else {
+                (rest / base, rest % base)
+            };
             digit as Node
         })
     }

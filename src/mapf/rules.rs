@@ -35,11 +35,13 @@ impl Move {
     #[inline(always)]
     pub fn resources(self) -> impl Iterator<Item = Resource> {
         let Self { from, to } = self;
-        std::iter::once(Resource::Cell(to)).chain((from != to).then_some(Resource::Edge(from.min(to), from.max(to))))
+        std::iter::once(Resource::Cell(to))
+            .chain((from != to).then_some(Resource::Edge(from.min(to), from.max(to))))
     }
 
     #[inline(always)]
     pub fn conflicts_with(self, other: Self) -> bool {
-        self.resources().any(|own| other.resources().any(|theirs| own == theirs))
+        self.resources()
+            .any(|own| other.resources().any(|theirs| own == theirs))
     }
 }

@@ -10,7 +10,9 @@ use crate::{Algorithm, Cell, Grid, Limits, MapfPuzzle, Options, Plan, Status};
 
 pub(super) fn random_puzzle(rng: &mut Rng, max_side: u16, max_pieces: usize) -> MapfPuzzle {
     let walls = rng.u8(0..45);
-    let grid = Grid::from_fn(rng.u16(1..=max_side), rng.u16(2..=max_side), |_| rng.u8(0..100) >= walls);
+    let grid = Grid::from_fn(rng.u16(1..=max_side), rng.u16(2..=max_side), |_| {
+        rng.u8(0..100) >= walls
+    });
     let pieces = rng.usize(1..=max_pieces);
     with_random_pieces(rng, grid, pieces)
 }
@@ -26,7 +28,10 @@ pub(super) fn with_random_pieces(rng: &mut Rng, grid: Grid, pieces: usize) -> Ma
 
 fn moves(grid: &Grid, cell: Cell) -> impl Iterator<Item = Cell> {
     let offsets = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)];
-    offsets.into_iter().filter_map(move |offset| cell.offset(offset)).filter(|&cell| grid.is_free(cell))
+    offsets
+        .into_iter()
+        .filter_map(move |offset| cell.offset(offset))
+        .filter(|&cell| grid.is_free(cell))
 }
 
 fn collide(first: (Cell, Cell), second: (Cell, Cell)) -> bool {
@@ -43,19 +48,37 @@ pub(super) fn naive_length(puzzle: &MapfPuzzle) -> Option<u32> {
         let mut steps = vec![Vec::new()];
         for &from in &cells {
             let extend = |step: &Vec<Cell>| {
-                let is_legal = |&to: &Cell| !cells.iter().zip(step).any(|(&was, &is)| collide((was, is), (from, to)));
-                moves(puzzle.grid(), from).filter(is_legal).map(|to| [&step[..], &[to]].concat()).collect::<Vec<_>>()
+                let is_legal = |&to: &Cell| {
+                    !cells
+                        .iter()
+                        .zip(step)
+                        .any(|(&was, &is)| collide((was, is), (from, to)))
+                };
+                moves(puzzle.grid(), from)
+                    .filter(is_legal)
+                    .map(|to| [&step[..], &[to]].concat())
+                    .collect::<Vec<_>>()
             };
             steps = steps.iter().flat_map(extend).collect();
         }
-        queue.extend(steps.into_iter().filter(|step| seen.insert(step.clone())).map(|step| (step, length + 1)));
+        queue.extend(
+            steps
+                .into_iter()
+                .filter(|step| seen.insert(step.clone()))
+                .map(|step| (step, length + 1)),
+        );
     }
     None
 }
 
 fn methods() -> Vec<(Algorithm, Level)> {
-    let textbook = [Algorithm::Bfs, Algorithm::Bidirectional].map(|algorithm| (algorithm, Level::new()));
-    every_level().into_iter().map(|level| (Algorithm::Auto, level)).chain(textbook).collect()
+    let textbook =
+        [Algorithm::Bfs, Algorithm::Bidirectional].map(|algorithm| (algorithm, Level::new()));
+    every_level()
+        .into_iter()
+        .map(|level| (Algorithm::Auto, level))
+        .chain(textbook)
+        .collect()
 }
 
 #[test]
@@ -63,26 +86,63 @@ fn every_method_agrees_with_naive_search() {
     let mut rng = Rng::with_seed(1);
     let (mut unsolvable, mut solvable) = (0, 0);
     for round in 0..1200 {
-        let puzzle = if round % 4 == 0 { random_puzzle(&mut rng, 3, 5) } else { random_puzzle(&mut rng, 5, 3) };
+        let puzzle = if round % 4 == 0 {
+            random_puzzle(&mut rng, 3, 5)
+        } else {
+            random_puzzle(&mut rng, 5, 3)
+        };
         let expected = naive_length(&puzzle);
-        *(if expected.is_some() { &mut solvable } else { &mut unsolvable }) += 1;
+        *(if expected.is_some() {
+            &mut solvable
+        } else {
+            &mut unsolvable
+        }) += 1;
         let max_moves = rng.u32(0..10);
         for (algorithm, level) in methods() {
             let options = Options::new().algorithm(algorithm);
             let free = solve_with(&puzzle, &options, level).unwrap();
-            assert_eq!((free.length(), free.lower_bound), (expected, expected), "{algorithm:?} {level:?} {puzzle:?}");
-            assert_eq!(free.status, if expected.is_some() { Status::Optimal } else { Status::Unsolvable });
+            assert_eq!(
+                (free.length(), free.lower_bound),
+                (expected, expected),
+                "{algorithm:?} {level:?} {puzzle:?}"
+            );
+            assert_eq!(
+                free.status,
+                if expected.is_some() {
+                    Status::Optimal
+                } else {
+                    Status::Unsolvable
+                }
+            );
 
-            let bounded = solve_with(&puzzle, &options.limits(Limits::new().max_moves(max_moves)), level).unwrap();
+            let bounded = solve_with(
+                &puzzle,
+                &options.limits(Limits::new().max_moves(max_moves)),
+                level,
+            )
+            .unwrap();
             if expected.is_some_and(|length| length <= max_moves) {
-                assert_eq!((bounded.status, bounded.length()), (Status::Optimal, expected));
+                assert_eq!(
+                    (bounded.status, bounded.length()),
+                    (Status::Optimal, expected)
+                );
             } else {
-                assert_eq!(bounded.status, Status::OverMaxMoves, "{algorithm:?} {max_moves} {puzzle:?}");
-                assert!((max_moves + 1..=expected.unwrap_or(u32::MAX)).contains(&bounded.lower_bound.unwrap()));
+                assert_eq!(
+                    bounded.status,
+                    Status::OverMaxMoves,
+                    "{algorithm:?} {max_moves} {puzzle:?}"
+                );
+                assert!(
+                    (max_moves + 1..=expected.unwrap_or(u32::MAX))
+                        .contains(&bounded.lower_bound.unwrap())
+                );
             }
         }
     }
-    assert!(unsolvable > 200 && solvable > 500, "{unsolvable} unsolvable, {solvable} solvable");
+    assert!(
+        unsolvable > 200 && solvable > 500,
+        "{unsolvable} unsolvable, {solvable} solvable"
+    );
 }
 
 /// Narrow mazes that touch every edge of the window, and that may lie far from the origin.
@@ -100,14 +160,22 @@ fn bit_parallel_search_agrees_with_its_reference_implementation() {
         });
         let pieces = rng.usize(2..=3);
         let puzzle = with_random_pieces(&mut rng, grid, pieces);
-        let plain = solve_with(&puzzle, &Options::new().algorithm(Algorithm::Bidirectional), Level::new()).unwrap();
+        let plain = solve_with(
+            &puzzle,
+            &Options::new().algorithm(Algorithm::Bidirectional),
+            Level::new(),
+        )
+        .unwrap();
         for level in every_level() {
             let tuned = solve_with(&puzzle, &Options::new(), level).unwrap();
             assert_eq!(tuned.length(), plain.length(), "{level:?} {puzzle:?}");
             far_above_the_bound += usize::from(tuned.stats.states > 1000);
         }
     }
-    assert!(far_above_the_bound >= 10, "only {far_above_the_bound} searches were large");
+    assert!(
+        far_above_the_bound >= 10,
+        "only {far_above_the_bound} searches were large"
+    );
 }
 
 #[test]
@@ -116,11 +184,21 @@ fn states_of_any_width_and_plans_of_any_length_work() {
     let row = |first: u16| (first..first + 12).map(|x| Cell::new(x, 0)).collect();
     let train = MapfPuzzle::new(Grid::from_fn(1000, 1, |_| true), row(0), row(3)).unwrap();
     // One piece through a snake of more than 65,535 steps.
-    let snake = Grid::from_fn(400, 401, |cell| cell.y % 2 == 0 || cell.x == if cell.y % 4 == 1 { 399 } else { 0 });
+    let snake = Grid::from_fn(400, 401, |cell| {
+        cell.y % 2 == 0 || cell.x == if cell.y % 4 == 1 { 399 } else { 0 }
+    });
     let walk = MapfPuzzle::new(snake, vec![Cell::new(0, 0)], vec![Cell::new(399, 400)]).unwrap();
     for algorithm in [Algorithm::Auto, Algorithm::Bfs, Algorithm::Bidirectional] {
-        let length = |puzzle| super::solve(puzzle, &Options::new().algorithm(algorithm)).unwrap().length();
-        assert_eq!((length(&train), length(&walk)), (Some(3), Some(201 * 399 + 400)), "{algorithm:?}");
+        let length = |puzzle| {
+            super::solve(puzzle, &Options::new().algorithm(algorithm))
+                .unwrap()
+                .length()
+        };
+        assert_eq!(
+            (length(&train), length(&walk)),
+            (Some(3), Some(201 * 399 + 400)),
+            "{algorithm:?}"
+        );
     }
 }
 
@@ -132,10 +210,22 @@ fn best_cost(puzzle: &MapfPuzzle, plan: &Plan, piece: usize) -> (usize, usize) {
         let mut next = std::collections::HashMap::<Cell, Vec<(usize, usize)>>::new();
         for (&from, known) in &costs {
             for to in moves(puzzle.grid(), from) {
-                let others = step[0].iter().zip(step[1]).enumerate().filter(|&(other, _)| other != piece);
-                if !others.into_iter().any(|(_, (&was, &is))| collide((was, is), (from, to))) {
-                    let after =
-                        known.iter().map(|&(last, count)| if from == to { (last, count) } else { (time, count + 1) });
+                let others = step[0]
+                    .iter()
+                    .zip(step[1])
+                    .enumerate()
+                    .filter(|&(other, _)| other != piece);
+                if !others
+                    .into_iter()
+                    .any(|(_, (&was, &is))| collide((was, is), (from, to)))
+                {
+                    let after = known.iter().map(|&(last, count)| {
+                        if from == to {
+                            (last, count)
+                        } else {
+                            (time, count + 1)
+                        }
+                    });
                     let list = next.entry(to).or_default();
                     list.extend(after);
                     list.sort_unstable();
@@ -155,14 +245,23 @@ fn no_piece_of_a_tidy_plan_could_do_better_alone() {
     for _ in 0..300 {
         let puzzle = random_puzzle(&mut rng, 5, 4);
         for algorithm in [Algorithm::Auto, Algorithm::Bidirectional] {
-            let Some(plan) = super::solve(&puzzle, &Options::new().algorithm(algorithm)).unwrap().plan else {
+            let Some(plan) = super::solve(&puzzle, &Options::new().algorithm(algorithm))
+                .unwrap()
+                .plan
+            else {
                 continue;
             };
             for piece in 0..puzzle.starts().len() {
                 let route: Vec<Cell> = plan.route(piece).collect();
-                let moves: Vec<usize> = (1..route.len()).filter(|&time| route[time - 1] != route[time]).collect();
+                let moves: Vec<usize> = (1..route.len())
+                    .filter(|&time| route[time - 1] != route[time])
+                    .collect();
                 let cost = (moves.last().copied().unwrap_or(0), moves.len());
-                assert_eq!(cost, best_cost(&puzzle, &plan, piece), "piece {piece} of {plan:?} in {puzzle:?}");
+                assert_eq!(
+                    cost,
+                    best_cost(&puzzle, &plan, piece),
+                    "piece {piece} of {plan:?} in {puzzle:?}"
+                );
                 pieces_checked += 1;
             }
         }

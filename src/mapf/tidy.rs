@@ -18,8 +18,8 @@ const LEAST_WORK: u64 = 4 << 20;
 
 /// Tidies a plan that was found without an [`Instance`].
 pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
-    let instance =
-        Graph::new(puzzle.grid(), budget).and_then(|graph| Instance::new(graph, puzzle, 1, &|_, _| (), budget));
+    let instance = Graph::new(puzzle.grid(), budget)
+        .and_then(|graph| Instance::new(graph, puzzle, 1, &|_, _| (), budget));
     if let Ok(instance) = instance {
         let mut tidied = routes_of(&instance.graph, plan);
         routes(&instance, &mut tidied, budget.work_done(), budget);
@@ -30,13 +30,19 @@ pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
 /// Spends about as much work again as the search did.
 pub(super) fn routes(instance: &Instance, routes: &mut [Route], search_work: u64, budget: &Budget) {
     // The routes are free of collisions at every point, so a stop loses nothing.
-    let _ = budget.for_work(search_work.max(LEAST_WORK), |budget| improve_in_turn(instance, routes, budget));
+    let _ = budget.for_work(search_work.max(LEAST_WORK), |budget| {
+        improve_in_turn(instance, routes, budget)
+    });
     end_at_first_arrival(routes);
 }
 
 fn improve_in_turn(instance: &Instance, routes: &mut [Route], budget: &Budget) -> Result<(), Stop> {
     let is_direct = |route: &Route, agent: &Agent| route.len() as u32 - 1 == agent.distance;
-    if routes.iter().zip(&instance.agents).all(|(route, agent)| is_direct(route, agent)) {
+    if routes
+        .iter()
+        .zip(&instance.agents)
+        .all(|(route, agent)| is_direct(route, agent))
+    {
         return Ok(());
     }
     let mut meter = budget.meter();
@@ -132,17 +138,28 @@ impl<'a> Router<'a> {
         timetable: &Timetable,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Route>, Stop> {
-        self.labels.drain(..).for_each(|label| self.newest[label.node as usize] = NO_LABEL);
+        self.labels
+            .drain(..)
+            .for_each(|label| self.newest[label.node as usize] = NO_LABEL);
         self.open.clear();
         let on_goal = timetable.stays(agent.goal);
-        let goal_free_from = on_goal.last().map_or(0, |stay| stay.until.saturating_add(1));
+        let goal_free_from = on_goal
+            .last()
+            .map_or(0, |stay| stay.until.saturating_add(1));
         let least_cost = |label: &Label| Cost {
             arrival: goal_free_from.max(label.time + label.distance),
             moves: label.moves + label.distance,
         };
         let distance = agent.distance;
-        let start =
-            Label { node: agent.start, gap: 0, time: 0, moves: 0, distance, parent: NO_LABEL, sibling: NO_LABEL };
+        let start = Label {
+            node: agent.start,
+            gap: 0,
+            time: 0,
+            moves: 0,
+            distance,
+            parent: NO_LABEL,
+            sibling: NO_LABEL,
+        };
         self.offer(start, least_cost(&start), current)?;
 
         while let Some(Reverse((_, _, parent))) = self.open.pop() {
@@ -152,23 +169,43 @@ impl<'a> Router<'a> {
                 return Ok(Some(self.route_to(from)));
             }
             let successor = timetable.stays(from.node).get(from.gap as usize);
-            let latest = successor.map_or(FOREVER, |stay| stay.from).min(current.arrival);
+            let latest = successor
+                .map_or(FOREVER, |stay| stay.from)
+                .min(current.arrival);
             for &node in self.graph.neighbours(from.node) {
-                let distance = from.distance.wrapping_add_signed(agent.slope.rise(from.node, node));
+                let distance = from
+                    .distance
+                    .wrapping_add_signed(agent.slope.rise(from.node, node));
                 let stays = timetable.stays(node);
                 for gap in stays.partition_point(|stay| stay.from <= from.time + 1)..=stays.len() {
-                    let opens = gap.checked_sub(1).map_or(0, |before| stays[before].until.saturating_add(1));
+                    let opens = gap
+                        .checked_sub(1)
+                        .map_or(0, |before| stays[before].until.saturating_add(1));
                     let time = opens.max(from.time + 1);
                     if time > latest {
                         break;
                     }
-                    let step = Move { from: from.node, to: node };
+                    let step = Move {
+                        from: from.node,
+                        to: node,
+                    };
                     let conflicts = successor.is_some_and(|stay| {
-                        stay.from == time && step.conflicts_with(Move { from: stay.came_from, to: from.node })
+                        stay.from == time
+                            && step.conflicts_with(Move {
+                                from: stay.came_from,
+                                to: from.node,
+                            })
                     });
                     if !conflicts && stays.get(gap).is_none_or(|stay| time < stay.from) {
-                        let label =
-                            Label { node, gap: gap as u32, time, moves: from.moves + 1, distance, parent, ..from };
+                        let label = Label {
+                            node,
+                            gap: gap as u32,
+                            time,
+                            moves: from.moves + 1,
+                            distance,
+                            parent,
+                            ..from
+                        };
                         self.offer(label, least_cost(&label), current)?;
                     }
                 }
@@ -179,10 +216,13 @@ impl<'a> Router<'a> {
 
     fn offer(&mut self, label: Label, least_cost: Cost, to_beat: Cost) -> Result<(), Stop> {
         let sibling = self.newest[label.node as usize];
-        let mut siblings =
-            std::iter::successors(self.labels.get(sibling as usize), |other| self.labels.get(other.sibling as usize));
+        let mut siblings = std::iter::successors(self.labels.get(sibling as usize), |other| {
+            self.labels.get(other.sibling as usize)
+        });
         if least_cost >= to_beat
-            || siblings.any(|other| other.gap == label.gap && other.time <= label.time && other.moves <= label.moves)
+            || siblings.any(|other| {
+                other.gap == label.gap && other.time <= label.time && other.moves <= label.moves
+            })
         {
             return Ok(());
         }
@@ -195,7 +235,8 @@ impl<'a> Router<'a> {
         }
         self.labels.push(Label { sibling, ..label });
         self.newest[label.node as usize] = number;
-        self.open.push(Reverse((least_cost, label.distance, number)));
+        self.open
+            .push(Reverse((least_cost, label.distance, number)));
         Ok(())
     }
 

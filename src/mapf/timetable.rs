@@ -24,7 +24,10 @@ pub(super) struct Timetable {
 impl Timetable {
     pub fn new(nodes: usize, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
-        Ok(Self { stays: lease.filled(nodes, Vec::new())?, lease })
+        Ok(Self {
+            stays: lease.filled(nodes, Vec::new())?,
+            lease,
+        })
     }
 
     #[inline(always)]
@@ -51,9 +54,22 @@ impl Timetable {
 }
 
 fn stays_of(route: &[Node]) -> impl Iterator<Item = (Node, Stay)> {
-    route.chunk_by(|before, after| before == after).scan(0, move |time: &mut usize, run| {
-        let from = std::mem::replace(time, *time + run.len());
-        let until = if *time == route.len() { FOREVER } else { *time as u32 - 1 };
-        Some((run[0], Stay { from: from as u32, until, came_from: route[from.saturating_sub(1)] }))
-    })
+    route
+        .chunk_by(|before, after| before == after)
+        .scan(0, move |time: &mut usize, run| {
+            let from = std::mem::replace(time, *time + run.len());
+            let until = if *time == route.len() {
+                FOREVER
+            } else {
+                *time as u32 - 1
+            };
+            Some((
+                run[0],
+                Stay {
+                    from: from as u32,
+                    until,
+                    came_from: route[from.saturating_sub(1)],
+                },
+            ))
+        })
 }

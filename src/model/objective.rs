@@ -36,11 +36,18 @@ impl Objective {
 
     /// The figures that count, of a plan or of a bound. The less, the better.
     pub(crate) fn cost(self, length: u32, sum: u64) -> (u32, u64) {
-        (if self.counts_length() { length } else { 0 }, if self.counts_sum() { sum } else { 0 })
+        (
+            if self.counts_length() { length } else { 0 },
+            if self.counts_sum() { sum } else { 0 },
+        )
     }
 
     /// The length of the plans that a bound on the sum must hold for, given that of the best plan.
     pub(crate) fn sum_horizon(self, length: Option<u32>, max_moves: Option<u32>) -> Option<u32> {
-        length.filter(|_| self.counts_length()).into_iter().chain(max_moves).min()
+        length
+            .filter(|_| self.counts_length())
+            .into_iter()
+            .chain(max_moves)
+            .min()
     }
 }

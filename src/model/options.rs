@@ -101,7 +101,10 @@ impl Options {
 
     /// Lets the solver use up to this many threads. A proved length never depends on it.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
+        Self {
+            threads: threads.max(1),
+            ..self
+        }
     }
 
     /// Seeds random choices. On one thread, with no limit reached, a seed always gives one plan.
@@ -112,7 +115,10 @@ impl Options {
     /// Lets a solver that improves its plan over time stop once that is proved to cost at most `percent`
     /// more than the optimum. It may thus be only [`Feasible`](crate::Status::Feasible).
     pub fn gap(self, percent: f64) -> Self {
-        Self { gap: percent.max(0.0) / 100.0, ..self }
+        Self {
+            gap: percent.max(0.0) / 100.0,
+            ..self
+        }
     }
 
     /// Begins from `plan`, which must be legal. The result is never worse, if `plan` keeps to the move bound.
@@ -120,12 +126,18 @@ impl Options {
         if plan.hops.is_none() {
             plan.end_at_first_arrival();
         }
-        Self { start: Some(Arc::new(plan)), ..self }
+        Self {
+            start: Some(Arc::new(plan)),
+            ..self
+        }
     }
 
     /// Calls `report`, on any of the solver's threads, as a long search's bounds move.
     pub fn on_progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { on_progress: Some(Arc::new(report)), ..self }
+        Self {
+            on_progress: Some(Arc::new(report)),
+            ..self
+        }
     }
 
     /// A search of `space` under these options, spending from `budget`.
@@ -133,9 +145,15 @@ impl Options {
     where
         S: Space<State: Send + Sync + 'static> + Sync,
     {
-        let search = Search::new(space).within(budget, self.limits.max_moves).threads(self.threads);
+        let search = Search::new(space)
+            .within(budget, self.limits.max_moves)
+            .threads(self.threads);
         let search = search.on_progress(|progress| self.report(progress));
-        if self.algorithm == Algorithm::Bfs { search.one_way() } else { search }
+        if self.algorithm == Algorithm::Bfs {
+            search.one_way()
+        } else {
+            search
+        }
     }
 
     pub(crate) fn report(&self, progress: Progress) {

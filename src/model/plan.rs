@@ -16,13 +16,19 @@ pub struct Plan {
 impl Plan {
     /// A plan whose `t`-th position lists the cell of each piece after `t` moves.
     pub fn new(positions: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>) -> Self {
-        Self { positions: positions.into_iter().collect(), hops: None }
+        Self {
+            positions: positions.into_iter().collect(),
+            hops: None,
+        }
     }
 
     /// Adds, for each move of a puzzle with chains, the cells on which the piece lands.
     #[must_use]
     pub fn with_hops(self, hops: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>) -> Self {
-        Self { hops: Some(hops.into_iter().collect()), ..self }
+        Self {
+            hops: Some(hops.into_iter().collect()),
+            ..self
+        }
     }
 
     /// The number of moves.
@@ -31,7 +37,9 @@ impl Plan {
     }
 
     /// The position after each number of moves, from 0 to [`length`](Self::length).
-    pub fn positions(&self) -> impl ExactSizeIterator<Item = &[Cell]> + DoubleEndedIterator + Clone {
+    pub fn positions(
+        &self,
+    ) -> impl ExactSizeIterator<Item = &[Cell]> + DoubleEndedIterator + Clone {
         self.positions.iter()
     }
 
@@ -42,13 +50,19 @@ impl Plan {
 
     /// The cell of one piece at each time.
     pub fn route(&self, piece: usize) -> impl DoubleEndedIterator<Item = Cell> {
-        self.positions().filter_map(move |position| position.get(piece).copied())
+        self.positions()
+            .filter_map(move |position| position.get(piece).copied())
     }
 
     /// The cell of one piece at each time up to its last move.
     pub(crate) fn route_to_arrival(&self, piece: usize) -> Vec<Cell> {
         let mut route = Vec::from_iter(self.route(piece));
-        route.truncate(route.windows(2).rposition(|step| step[0] != step[1]).map_or(1, |step| step + 2));
+        route.truncate(
+            route
+                .windows(2)
+                .rposition(|step| step[0] != step[1])
+                .map_or(1, |step| step + 2),
+        );
         route
     }
 
@@ -64,7 +78,10 @@ impl Plan {
                 *arrival = if from == to { *arrival } else { time };
             }
         }
-        arrivals.into_iter().map(|arrival: u32| u64::from(arrival)).sum()
+        arrivals
+            .into_iter()
+            .map(|arrival: u32| u64::from(arrival))
+            .sum()
     }
 
     /// Drops the steps after the first position that is like the last.
@@ -112,7 +129,9 @@ impl Rows {
 
     /// Makes room for a row that comes from outside, where running out of memory must not end the process.
     pub fn try_reserve(&mut self, cells: usize) -> Result<(), TryReserveError> {
-        self.cells.try_reserve(cells).and_then(|()| self.ends.try_reserve(1))
+        self.cells
+            .try_reserve(cells)
+            .and_then(|()| self.ends.try_reserve(1))
     }
 
     #[inline]
@@ -131,12 +150,17 @@ impl<Row: IntoIterator<Item = Cell>> FromIterator<Row> for Rows {
     fn from_iter<I: IntoIterator<Item = Row>>(source: I) -> Self {
         let source = source.into_iter();
         let expected = source.size_hint().0;
-        let mut rows = Self { cells: Vec::new(), ends: Vec::with_capacity(expected) };
+        let mut rows = Self {
+            cells: Vec::new(),
+            ends: Vec::with_capacity(expected),
+        };
         for row in source {
             let row = row.into_iter();
             if rows.len() == 0 {
                 // Rows are usually alike. A refusal is harmless: this is only a guess.
-                let _ = rows.cells.try_reserve_exact(row.size_hint().0.saturating_mul(expected));
+                let _ = rows
+                    .cells
+                    .try_reserve_exact(row.size_hint().0.saturating_mul(expected));
             }
             rows.push(row);
         }

@@ -41,7 +41,10 @@ pub(crate) enum SumArgument {
 }
 
 impl SumArgument {
-    pub const DISTANCES: Self = Self::Tolls { step: 1, tolls: Vec::new() };
+    pub const DISTANCES: Self = Self::Tolls {
+        step: 1,
+        tolls: Vec::new(),
+    };
 }
 
 /// A price on being on a cell, which is then given twice, or on passing between two, in the step that ends at `time`.
@@ -55,7 +58,9 @@ pub(crate) struct Toll {
 impl std::fmt::Display for SumProof {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.0 {
-            SumArgument::Tolls { tolls, .. } if tolls.is_empty() => write!(formatter, "the distances"),
+            SumArgument::Tolls { tolls, .. } if tolls.is_empty() => {
+                write!(formatter, "the distances")
+            }
             SumArgument::Cores(cores) if cores.is_empty() => write!(formatter, "the distances"),
             SumArgument::Tolls { tolls, .. } => write!(formatter, "{} tolls", tolls.len()),
             SumArgument::Cores(cores) => write!(formatter, "{} cores", cores.len()),
@@ -76,6 +81,9 @@ pub struct Certificate {
 
 impl From<Proof> for Certificate {
     fn from(lower_bound: Proof) -> Self {
-        Self { lower_bound, sum_lower_bound: None }
+        Self {
+            lower_bound,
+            sum_lower_bound: None,
+        }
     }
 }

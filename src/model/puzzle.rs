@@ -33,7 +33,11 @@ impl Puzzle {
 
     /// What is minimised. For steps and jumps, that is always the length.
     pub fn objective(&self) -> Objective {
-        if let Self::Mapf(puzzle) = self { puzzle.objective } else { Objective::Makespan }
+        if let Self::Mapf(puzzle) = self {
+            puzzle.objective
+        } else {
+            Objective::Makespan
+        }
     }
 
     fn setup(&self) -> &Setup {
@@ -76,7 +80,10 @@ impl MapfPuzzle {
     /// A puzzle in which piece `i` goes from `starts[i]` to `goals[i]`.
     pub fn new(grid: Grid, starts: Vec<Cell>, goals: Vec<Cell>) -> Result<Self, PuzzleError> {
         within_limit("pieces", starts.len(), Self::MAX_PIECES)?;
-        Ok(Self { setup: Setup::new(grid, starts, goals, Self::MAX_SIDE)?, objective: Objective::Makespan })
+        Ok(Self {
+            setup: Setup::new(grid, starts, goals, Self::MAX_SIDE)?,
+            objective: Objective::Makespan,
+        })
     }
 
     /// The same puzzle with another objective.
@@ -122,7 +129,9 @@ pub enum Directions {
 impl Directions {
     /// The directions for 4, 6 or 8.
     pub fn from_count(count: u32) -> Option<Self> {
-        [Self::Four, Self::Six, Self::Eight].into_iter().find(|directions| directions.count() == count)
+        [Self::Four, Self::Six, Self::Eight]
+            .into_iter()
+            .find(|directions| directions.count() == count)
     }
 
     /// 4, 6 or 8.
@@ -135,7 +144,16 @@ impl Directions {
     }
 
     pub(crate) fn offsets(self) -> &'static [(i16, i16)] {
-        &[(1, 0), (-1, 0), (0, 1), (0, -1), (1, -1), (-1, 1), (1, 1), (-1, -1)][..self.count() as usize]
+        &[
+            (1, 0),
+            (-1, 0),
+            (0, 1),
+            (0, -1),
+            (1, -1),
+            (-1, 1),
+            (1, 1),
+            (-1, -1),
+        ][..self.count() as usize]
     }
 }
 
@@ -160,16 +178,30 @@ impl JumpPuzzle {
 
     /// A puzzle with four directions and no chains. A piece of kind `kinds[i]`, an ASCII letter,
     /// starts on `starts[i]`, and any piece of that kind must end on `goals[i]`.
-    pub fn new(grid: Grid, starts: Vec<Cell>, goals: Vec<Cell>, kinds: Vec<char>) -> Result<Self, PuzzleError> {
+    pub fn new(
+        grid: Grid,
+        starts: Vec<Cell>,
+        goals: Vec<Cell>,
+        kinds: Vec<char>,
+    ) -> Result<Self, PuzzleError> {
         within_limit("cells", grid.free_count(), Self::MAX_CELLS)?;
         if kinds.len() != starts.len() {
-            return Err(PuzzleError::CountsDiffer { starts: starts.len(), what: "kinds", count: kinds.len() });
+            return Err(PuzzleError::CountsDiffer {
+                starts: starts.len(),
+                what: "kinds",
+                count: kinds.len(),
+            });
         }
         if let Some(&kind) = kinds.iter().find(|kind| !kind.is_ascii_alphabetic()) {
             return Err(PuzzleError::BadKind(kind));
         }
         let setup = Setup::new(grid, starts, goals, Self::MAX_SIDE)?;
-        Ok(Self { setup, kinds, directions: Directions::Four, chains: false })
+        Ok(Self {
+            setup,
+            kinds,
+            directions: Directions::Four,
+            chains: false,
+        })
     }
 
     /// The same puzzle with other directions.
@@ -232,11 +264,20 @@ struct Setup {
 }
 
 impl Setup {
-    fn new(grid: Grid, starts: Vec<Cell>, goals: Vec<Cell>, max_side: u16) -> Result<Self, PuzzleError> {
+    fn new(
+        grid: Grid,
+        starts: Vec<Cell>,
+        goals: Vec<Cell>,
+        max_side: u16,
+    ) -> Result<Self, PuzzleError> {
         within_limit("columns", grid.width().into(), max_side.into())?;
         within_limit("rows", grid.height().into(), max_side.into())?;
         if starts.len() != goals.len() {
-            return Err(PuzzleError::CountsDiffer { starts: starts.len(), what: "goals", count: goals.len() });
+            return Err(PuzzleError::CountsDiffer {
+                starts: starts.len(),
+                what: "goals",
+                count: goals.len(),
+            });
         }
         for (end, cells) in [(End::Start, &starts), (End::Goal, &goals)] {
             for (piece, &cell) in cells.iter().enumerate() {
@@ -245,17 +286,32 @@ impl Setup {
                 }
                 // Quadratic, but at the limit of pieces still only milliseconds.
                 if cells[..piece].contains(&cell) {
-                    let first = cells.iter().position(|&other| other == cell).unwrap_or(piece);
-                    return Err(PuzzleError::Shared { pieces: [first, piece], end, cell });
+                    let first = cells
+                        .iter()
+                        .position(|&other| other == cell)
+                        .unwrap_or(piece);
+                    return Err(PuzzleError::Shared {
+                        pieces: [first, piece],
+                        end,
+                        cell,
+                    });
                 }
             }
         }
-        Ok(Self { grid, starts, goals })
+        Ok(Self {
+            grid,
+            starts,
+            goals,
+        })
     }
 }
 
 fn within_limit(what: &'static str, count: usize, limit: usize) -> Result<(), PuzzleError> {
-    if count <= limit { Ok(()) } else { Err(PuzzleError::OverLimit { what, count, limit }) }
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(PuzzleError::OverLimit { what, count, limit })
+    }
 }
 
 /// One end of a piece's journey.
@@ -269,7 +325,11 @@ pub enum End {
 
 impl fmt::Display for End {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if *self == Self::Start { "start" } else { "goal" })
+        formatter.write_str(if *self == Self::Start {
+            "start"
+        } else {
+            "goal"
+        })
     }
 }
 
@@ -280,16 +340,28 @@ impl fmt::Display for End {
 pub enum PuzzleError {
     /// The board or the number of pieces is too large.
     #[error("{count} {what} is past the limit of {limit} {what}")]
-    OverLimit { what: &'static str, count: usize, limit: usize },
+    OverLimit {
+        what: &'static str,
+        count: usize,
+        limit: usize,
+    },
     /// The lists that describe the pieces differ in length.
     #[error("there are {starts} starts but {count} {what}")]
-    CountsDiffer { starts: usize, what: &'static str, count: usize },
+    CountsDiffer {
+        starts: usize,
+        what: &'static str,
+        count: usize,
+    },
     /// A start or goal is blocked or off the board.
     #[error("the {end} of piece {piece}, {cell}, is not a free cell")]
     NotFree { piece: usize, end: End, cell: Cell },
     /// Two pieces have one start or one goal.
     #[error("pieces {} and {} have the same {end}, {cell}", pieces[0], pieces[1])]
-    Shared { pieces: [usize; 2], end: End, cell: Cell },
+    Shared {
+        pieces: [usize; 2],
+        end: End,
+        cell: Cell,
+    },
     /// A kind is not an ASCII letter.
     #[error("the kind {0:?} is not a letter from a to z or A to Z")]
     BadKind(char),

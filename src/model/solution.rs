@@ -23,8 +23,13 @@ pub enum Status {
 }
 
 impl Status {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Optimal, Self::Feasible, Self::Unknown, Self::OverMaxMoves, Self::Unsolvable];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Optimal,
+        Self::Feasible,
+        Self::Unknown,
+        Self::OverMaxMoves,
+        Self::Unsolvable,
+    ];
 
     /// The name that records use, such as `over_max_moves`.
     pub fn name(self) -> &'static str {
@@ -140,9 +145,17 @@ impl Solution {
             (self.lower_bound, self.proof) = (earlier.lower_bound, earlier.proof);
         }
         // A bound for plans up to some length holds for the shorter ones too.
-        let horizons = self.sum_bound.iter().chain(&earlier.sum_bound).filter_map(|bound| bound.horizon);
+        let horizons = self
+            .sum_bound
+            .iter()
+            .chain(&earlier.sum_bound)
+            .filter_map(|bound| bound.horizon);
         let horizon = objective.sum_horizon(self.length(), horizons.min());
-        let best = self.sum_bound.into_iter().chain(earlier.sum_bound).max_by_key(|bound| bound.value);
+        let best = self
+            .sum_bound
+            .into_iter()
+            .chain(earlier.sum_bound)
+            .max_by_key(|bound| bound.value);
         self.sum_bound = best.map(|bound| SumBound { horizon, ..bound });
         self.decide(objective, None)
     }
@@ -154,17 +167,29 @@ impl Solution {
         budget: &Budget,
         time: Duration,
     ) -> Self {
-        let Finding { plan, lower_bound, proof, sum_bound, stopped, timeline } = finding;
+        let Finding {
+            plan,
+            lower_bound,
+            proof,
+            sum_bound,
+            stopped,
+            timeline,
+        } = finding;
         let max_moves = options.limits.max_moves;
         let plans = [plan, options.start.as_deref().cloned()];
-        let [found, given] = plans.map(|plan| plan.filter(|plan| max_moves.is_none_or(|most| plan.length() <= most)));
+        let [found, given] = plans
+            .map(|plan| plan.filter(|plan| max_moves.is_none_or(|most| plan.length() <= most)));
         let plan = better_plan(found, given, objective);
         // With a move bound, "unsolvable" is reported as "none within it", whichever was proved.
         let lower_bound = lower_bound.or(max_moves.and_then(|max_moves| max_moves.checked_add(1)));
         let sum_bound = lower_bound.filter(|_| objective.counts_sum()).map(|_| {
             let (value, argument) = sum_bound.unwrap_or((0, SumArgument::DISTANCES));
             let horizon = objective.sum_horizon(plan.as_ref().map(Plan::length), max_moves);
-            SumBound { value, horizon, proof: SumProof(argument) }
+            SumBound {
+                value,
+                horizon,
+                proof: SumProof(argument),
+            }
         });
         let stats = Stats {
             algorithm: options.algorithm,
@@ -178,8 +203,16 @@ impl Solution {
             cpu_time: timeline.cpu,
             history: timeline.history,
         };
-        Self { status: Status::Unknown, plan, lower_bound, proof, sum_bound, stopped, stats }
-            .decide(objective, max_moves)
+        Self {
+            status: Status::Unknown,
+            plan,
+            lower_bound,
+            proof,
+            sum_bound,
+            stopped,
+            stats,
+        }
+        .decide(objective, max_moves)
     }
 
     /// The one place where a status is decided.
@@ -187,26 +220,41 @@ impl Solution {
         let sum_bound = self.sum_bound.as_ref().map_or(0, |bound| bound.value);
         self.status = match (&self.plan, self.lower_bound) {
             (_, None) => Status::Unsolvable,
-            (Some(plan), Some(bound)) if cost_of(plan, objective) == objective.cost(bound, sum_bound) => {
+            (Some(plan), Some(bound))
+                if cost_of(plan, objective) == objective.cost(bound, sum_bound) =>
+            {
                 Status::Optimal
             }
             (Some(_), _) => Status::Feasible,
-            (None, Some(bound)) if max_moves.is_some_and(|max_moves| bound > max_moves) => Status::OverMaxMoves,
+            (None, Some(bound)) if max_moves.is_some_and(|max_moves| bound > max_moves) => {
+                Status::OverMaxMoves
+            }
             (None, _) => Status::Unknown,
         };
-        self.stopped = self.stopped.filter(|_| matches!(self.status, Status::Feasible | Status::Unknown));
+        self.stopped = self
+            .stopped
+            .filter(|_| matches!(self.status, Status::Feasible | Status::Unknown));
         self
     }
 }
 
 fn cost_of(plan: &Plan, objective: Objective) -> (u32, u64) {
-    objective.cost(plan.length(), if objective.counts_sum() { plan.sum_of_costs() } else { 0 })
+    objective.cost(
+        plan.length(),
+        if objective.counts_sum() {
+            plan.sum_of_costs()
+        } else {
+            0
+        },
+    )
 }
 
 /// Of two that are as good, the first.
 fn better_plan(first: Option<Plan>, second: Option<Plan>, objective: Objective) -> Option<Plan> {
     match (first, second) {
-        (Some(first), Some(second)) => Some(std::cmp::min_by_key(first, second, |plan| cost_of(plan, objective))),
+        (Some(first), Some(second)) => Some(std::cmp::min_by_key(first, second, |plan| {
+            cost_of(plan, objective)
+        })),
         (first, second) => first.or(second),
     }
 }
@@ -235,24 +283,43 @@ pub(crate) struct Timeline {
 impl Finding {
     /// A bound and no plan.
     pub fn bound(lower_bound: Option<u32>, proof: Proof) -> Self {
-        Self { plan: None, lower_bound, proof, sum_bound: None, stopped: None, timeline: Timeline::default() }
+        Self {
+            plan: None,
+            lower_bound,
+            proof,
+            sum_bound: None,
+            stopped: None,
+            timeline: Timeline::default(),
+        }
     }
 
     pub fn shortest(plan: Plan, proof: Proof) -> Self {
         let length = plan.length();
-        Self { plan: Some(plan), ..Self::bound(Some(length), proof) }
+        Self {
+            plan: Some(plan),
+            ..Self::bound(Some(length), proof)
+        }
     }
 
     pub fn stopped(reason: Stop, lower_bound: u32) -> Self {
-        Self { stopped: Some(reason), ..Self::bound(Some(lower_bound), Proof::Search) }
+        Self {
+            stopped: Some(reason),
+            ..Self::bound(Some(lower_bound), Proof::Search)
+        }
     }
 
-    pub fn of_search<State>(outcome: Outcome<State>, plan_of: impl FnOnce(Vec<State>) -> Plan) -> Self {
+    pub fn of_search<State>(
+        outcome: Outcome<State>,
+        plan_of: impl FnOnce(Vec<State>) -> Plan,
+    ) -> Self {
         match outcome {
             Outcome::Shortest(path) => Self::shortest(plan_of(path), Proof::Search),
             Outcome::Unsolvable => Self::bound(None, Proof::Search),
             Outcome::OverMaxMoves { lower_bound } => Self::bound(Some(lower_bound), Proof::Search),
-            Outcome::Stopped { reason, lower_bound } => Self::stopped(reason, lower_bound),
+            Outcome::Stopped {
+                reason,
+                lower_bound,
+            } => Self::stopped(reason, lower_bound),
         }
     }
 }
@@ -279,11 +346,30 @@ pub struct Claim {
 
 impl From<Solution> for Claim {
     fn from(solution: Solution) -> Self {
-        let (length, Solution { status, plan, lower_bound, sum_bound, .. }) = (solution.length(), solution);
-        let (sum_lower_bound, sum_horizon) =
-            (sum_bound.as_ref().map(|it| it.value), sum_bound.and_then(|it| it.horizon));
+        let (
+            length,
+            Solution {
+                status,
+                plan,
+                lower_bound,
+                sum_bound,
+                ..
+            },
+        ) = (solution.length(), solution);
+        let (sum_lower_bound, sum_horizon) = (
+            sum_bound.as_ref().map(|it| it.value),
+            sum_bound.and_then(|it| it.horizon),
+        );
         let sum_of_costs = plan.as_ref().map(Plan::sum_of_costs);
-        Self { status, length, lower_bound, sum_of_costs, sum_lower_bound, sum_horizon, plan }
+        Self {
+            status,
+            length,
+            lower_bound,
+            sum_of_costs,
+            sum_lower_bound,
+            sum_horizon,
+            plan,
+        }
     }
 }
 
@@ -291,7 +377,10 @@ impl From<Solution> for Claim {
 fn a_retry_loses_neither_the_plan_nor_the_bound() {
     let stopped = |length: Option<usize>, bound| {
         let plan = length.map(|length| Plan::new(vec![[crate::Cell::default()]; length + 1]));
-        let finding = Finding { plan, ..Finding::stopped(Stop::Time, bound) };
+        let finding = Finding {
+            plan,
+            ..Finding::stopped(Stop::Time, bound)
+        };
         Solution::new(
             finding,
             Objective::Makespan,
@@ -301,10 +390,23 @@ fn a_retry_loses_neither_the_plan_nor_the_bound() {
         )
     };
     let best = |first, retry: Solution| {
-        Some(retry.or_earlier(first, Objective::Makespan)).map(|it| (it.status, it.length(), it.lower_bound))
+        Some(retry.or_earlier(first, Objective::Makespan))
+            .map(|it| (it.status, it.length(), it.lower_bound))
     };
-    assert_eq!(best(stopped(Some(9), 4), stopped(None, 4)), Some((Status::Feasible, Some(9), Some(4))));
-    assert_eq!(best(stopped(Some(9), 4), stopped(Some(12), 5)), Some((Status::Feasible, Some(9), Some(5))));
-    assert_eq!(best(stopped(None, 6), stopped(Some(8), 5)), Some((Status::Feasible, Some(8), Some(6))));
-    assert_eq!(best(stopped(Some(7), 5), stopped(None, 7)), Some((Status::Optimal, Some(7), Some(7))));
+    assert_eq!(
+        best(stopped(Some(9), 4), stopped(None, 4)),
+        Some((Status::Feasible, Some(9), Some(4)))
+    );
+    assert_eq!(
+        best(stopped(Some(9), 4), stopped(Some(12), 5)),
+        Some((Status::Feasible, Some(9), Some(5)))
+    );
+    assert_eq!(
+        best(stopped(None, 6), stopped(Some(8), 5)),
+        Some((Status::Feasible, Some(8), Some(6)))
+    );
+    assert_eq!(
+        best(stopped(Some(7), 5), stopped(None, 7)),
+        Some((Status::Optimal, Some(7), Some(7)))
+    );
 }

@@ -22,16 +22,21 @@ const MODULES: [&str; 5] = [
 
 /// Writes one page, which needs no other file or network, with a picker where there are several
 /// records. Each record is checked, and the page tells of any fault. It is an error if there are none.
-pub fn write_html(mut output: impl Write, records: impl IntoIterator<Item = Record>) -> io::Result<()> {
+pub fn write_html(
+    mut output: impl Write,
+    records: impl IntoIterator<Item = Record>,
+) -> io::Result<()> {
     let mut records = records.into_iter().peekable();
-    records.peek().ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "there are no records to show"))?;
+    records.peek().ok_or_else(|| {
+        io::Error::new(io::ErrorKind::InvalidInput, "there are no records to show")
+    })?;
     for line in PAGE.lines() {
         match line {
             "/* STYLE */" => output.write_all(STYLE.as_bytes())?,
             "/* SCRIPT */" => write_script(&mut output)?,
-            "<!-- SCENES -->" => {
-                (1..).zip(&mut records).try_for_each(|(number, record)| write_scene(&mut output, number, &record))?
-            }
+            "<!-- SCENES -->" => (1..)
+                .zip(&mut records)
+                .try_for_each(|(number, record)| write_scene(&mut output, number, &record))?,
             _ => writeln!(output, "{line}")?,
         }
     }
@@ -40,7 +45,10 @@ pub fn write_html(mut output: impl Write, records: impl IntoIterator<Item = Reco
 
 /// Joins the modules into one, which has nothing to import or export.
 fn write_script(output: &mut impl Write) -> io::Result<()> {
-    let mut lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let mut lines = MODULES
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "));
     lines.try_for_each(|line| writeln!(output, "{}", line.strip_prefix("export ").unwrap_or(line)))
 }
 
@@ -48,9 +56,20 @@ fn write_script(output: &mut impl Write) -> io::Result<()> {
 fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Result<()> {
     let (scene, grid, claim) = (Scene::new(record), record.puzzle.grid(), &record.claim);
     let case = record.case.unwrap_or(number);
-    let length = claim.length.map(|length| format!(", {length}")).unwrap_or_default();
-    let names: Vec<_> = record.source.iter().filter_map(|(_, path)| path.rsplit(['/', '\\']).next()).collect();
-    let origin = if names.is_empty() { String::new() } else { format!(" · {}", names.join(", ")) };
+    let length = claim
+        .length
+        .map(|length| format!(", {length}"))
+        .unwrap_or_default();
+    let names: Vec<_> = record
+        .source
+        .iter()
+        .filter_map(|(_, path)| path.rsplit(['/', '\\']).next())
+        .collect();
+    let origin = if names.is_empty() {
+        String::new()
+    } else {
+        format!(" · {}", names.join(", "))
+    };
     let fields = json!({
         "verdict": scene.verdict(),
         "about": format!("{} · case {case}{origin}", scene.about()),
@@ -65,9 +84,17 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
     });
     // With no `<` in it, no text can end the script element or open a comment within it.
     let fields = fields.to_string().replace('<', "\\u003c");
-    write!(output, r#"<script class="scene" type="application/json" data-name="{number}: {}{length}">"#, claim.status)?;
+    write!(
+        output,
+        r#"<script class="scene" type="application/json" data-name="{number}: {}{length}">"#,
+        claim.status
+    )?;
     // The plan may be huge, so it is streamed into the object's end.
-    write!(output, r#"{},"positions":"#, fields.strip_suffix('}').unwrap_or(&fields))?;
+    write!(
+        output,
+        r#"{},"positions":"#,
+        fields.strip_suffix('}').unwrap_or(&fields)
+    )?;
     write_rows(output, scene.positions())?;
     output.write_all(br#","hops":"#)?;
     match scene.hops() {
@@ -81,7 +108,13 @@ fn flat(cells: &[Cell]) -> impl Iterator<Item = u16> {
     cells.iter().flat_map(|cell| [cell.x, cell.y])
 }
 
-fn write_rows<'a>(output: &mut impl Write, rows: impl Iterator<Item = &'a [Cell]>) -> io::Result<()> {
+fn write_rows<'a>(
+    output: &mut impl Write,
+    rows: impl Iterator<Item = &'a [Cell]>,
+) -> io::Result<()> {
     let rows = rows.map(|row| Vec::from_iter(flat(row)));
-    Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(output), rows)?)
+    Ok(serde::Serializer::collect_seq(
+        &mut serde_json::Serializer::new(output),
+        rows,
+    )?)
 }

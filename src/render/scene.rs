@@ -6,8 +6,10 @@ use crate::format::record::Record;
 use crate::model::{Claim, Directions, Objective, Plan, Puzzle, Status};
 
 /// White labels can be read on each, and each stands out from both a light and a dark floor.
-const COLOURS: [&str; 10] =
-    ["#2f74d0", "#d9591c", "#17916b", "#a352c9", "#d13f6e", "#9a7b0a", "#128ba6", "#6d6ae0", "#5f8f1f", "#a9683f"];
+const COLOURS: [&str; 10] = [
+    "#2f74d0", "#d9591c", "#17916b", "#a352c9", "#d13f6e", "#9a7b0a", "#128ba6", "#6d6ae0",
+    "#5f8f1f", "#a9683f",
+];
 
 pub(super) struct Scene<'a> {
     pub record: &'a Record,
@@ -22,16 +24,33 @@ impl<'a> Scene<'a> {
     pub fn new(record: &'a Record) -> Self {
         let Record { puzzle, claim, .. } = record;
         let fits = |position: &[Cell]| {
-            position.len() == puzzle.starts().len() && position.iter().all(|&cell| puzzle.grid().contains(cell))
+            position.len() == puzzle.starts().len()
+                && position.iter().all(|&cell| puzzle.grid().contains(cell))
         };
-        let plan = claim.plan.as_ref().filter(|plan| plan.positions().len() > 0 && plan.positions().all(fits));
-        let kinds = if let Puzzle::Jump(puzzle) = puzzle { puzzle.distinct_kinds() } else { Vec::new() };
-        Self { record, fault: check::claim(puzzle, claim).err(), plan, kinds }
+        let plan = claim
+            .plan
+            .as_ref()
+            .filter(|plan| plan.positions().len() > 0 && plan.positions().all(fits));
+        let kinds = if let Puzzle::Jump(puzzle) = puzzle {
+            puzzle.distinct_kinds()
+        } else {
+            Vec::new()
+        };
+        Self {
+            record,
+            fault: check::claim(puzzle, claim).err(),
+            plan,
+            kinds,
+        }
     }
 
     /// `None` where pieces move at once.
     pub fn directions(&self) -> Option<Directions> {
-        if let Puzzle::Jump(puzzle) = &self.record.puzzle { Some(puzzle.directions()) } else { None }
+        if let Puzzle::Jump(puzzle) = &self.record.puzzle {
+            Some(puzzle.directions())
+        } else {
+            None
+        }
     }
 
     pub fn pieces(&self) -> std::ops::Range<usize> {
@@ -47,7 +66,9 @@ impl<'a> Scene<'a> {
     /// The cells landed on in each move, if the plan has them and they are right.
     pub fn hops(&self) -> Option<impl Iterator<Item = &'a [Cell]>> {
         let has_chains = matches!(&self.record.puzzle, Puzzle::Jump(puzzle) if puzzle.chains());
-        self.plan.filter(|_| has_chains && self.fault.is_none())?.hops()
+        self.plan
+            .filter(|_| has_chains && self.fault.is_none())?
+            .hops()
     }
 
     pub fn noun(&self) -> &'static str {
@@ -75,7 +96,9 @@ impl<'a> Scene<'a> {
 
     pub fn colour(&self, piece: usize) -> &'static str {
         let number = match &self.record.puzzle {
-            Puzzle::Jump(puzzle) => self.kinds.partition_point(|&kind| kind < puzzle.kinds()[piece]),
+            Puzzle::Jump(puzzle) => self
+                .kinds
+                .partition_point(|&kind| kind < puzzle.kinds()[piece]),
             Puzzle::Mapf(_) => piece,
         };
         COLOURS[number % COLOURS.len()]
@@ -83,10 +106,24 @@ impl<'a> Scene<'a> {
 
     /// The status and the bounds, in words.
     pub fn verdict(&self) -> String {
-        let Claim { status, length, lower_bound, sum_of_costs, sum_lower_bound, .. } = self.record.claim;
-        let (objective, sum, sum_bound) =
-            (self.record.puzzle.objective(), sum_of_costs.unwrap_or(0), sum_lower_bound.unwrap_or(0));
-        let unit = if self.directions().is_some() { "move" } else { "step" };
+        let Claim {
+            status,
+            length,
+            lower_bound,
+            sum_of_costs,
+            sum_lower_bound,
+            ..
+        } = self.record.claim;
+        let (objective, sum, sum_bound) = (
+            self.record.puzzle.objective(),
+            sum_of_costs.unwrap_or(0),
+            sum_lower_bound.unwrap_or(0),
+        );
+        let unit = if self.directions().is_some() {
+            "move"
+        } else {
+            "step"
+        };
         let (length, bound) = (counted(length.unwrap_or(0), unit), lower_bound.unwrap_or(0));
         match status {
             _ if self.fault.is_some() => "This record is faulty".into(),
@@ -100,15 +137,25 @@ impl<'a> Scene<'a> {
                 format!("Feasible: a sum of costs of {sum}; the least is at least {sum_bound}")
             }
             Status::Feasible if lower_bound == self.record.claim.length => {
-                format!("Feasible: {length}, the fewest, and a sum of {sum}; the least is at least {sum_bound}")
+                format!(
+                    "Feasible: {length}, the fewest, and a sum of {sum}; the least is at least {sum_bound}"
+                )
             }
             Status::Optimal => format!("Optimal: {length}, and no plan is shorter"),
-            Status::Feasible => format!("Feasible: {length}; the shortest plan has at least {bound}"),
+            Status::Feasible => {
+                format!("Feasible: {length}; the shortest plan has at least {bound}")
+            }
             Status::Unknown => {
-                format!("No plan found: the search was stopped; any plan needs at least {}", counted(bound, unit))
+                format!(
+                    "No plan found: the search was stopped; any plan needs at least {}",
+                    counted(bound, unit)
+                )
             }
             Status::OverMaxMoves => {
-                format!("No plan within the limit on moves: any plan needs at least {}", counted(bound, unit))
+                format!(
+                    "No plan within the limit on moves: any plan needs at least {}",
+                    counted(bound, unit)
+                )
             }
             Status::Unsolvable => "Unsolvable: it is proved that no plan exists".into(),
         }
@@ -120,15 +167,30 @@ impl<'a> Scene<'a> {
 
     /// The puzzle's size and rules.
     pub fn about(&self) -> String {
-        let (grid, pieces) =
-            (self.record.puzzle.grid(), counted(self.pieces().len() as u32, &self.noun().to_lowercase()));
+        let (grid, pieces) = (
+            self.record.puzzle.grid(),
+            counted(self.pieces().len() as u32, &self.noun().to_lowercase()),
+        );
         match &self.record.puzzle {
             Puzzle::Mapf(_) => {
-                let costs = self.record.claim.sum_of_costs.map(|sum| format!(", sum of costs {sum}"));
-                format!("{pieces} on {} × {}{}", grid.width(), grid.height(), costs.unwrap_or_default())
+                let costs = self
+                    .record
+                    .claim
+                    .sum_of_costs
+                    .map(|sum| format!(", sum of costs {sum}"));
+                format!(
+                    "{pieces} on {} × {}{}",
+                    grid.width(),
+                    grid.height(),
+                    costs.unwrap_or_default()
+                )
             }
             Puzzle::Jump(puzzle) => {
-                let jumps = if puzzle.chains() { "chains of jumps" } else { "single jumps" };
+                let jumps = if puzzle.chains() {
+                    "chains of jumps"
+                } else {
+                    "single jumps"
+                };
                 format!(
                     "{pieces} on {}, {} directions, {jumps}",
                     counted(grid.free_count() as u32, "cell"),
@@ -142,7 +204,11 @@ impl<'a> Scene<'a> {
     fn is_lettered(&self) -> bool {
         self.directions().is_none()
             && self.pieces().len() <= 26
-            && self.record.source.iter().all(|(role, _)| role != "scenario")
+            && self
+                .record
+                .source
+                .iter()
+                .all(|(role, _)| role != "scenario")
     }
 }
 

@@ -22,19 +22,40 @@ const CAPTION_CHARACTER: f64 = 8.6;
 /// has none. The record is checked, and the caption tells of any fault.
 pub fn write_svg(mut output: impl Write, record: &Record) -> io::Result<()> {
     let (scene, output) = (Scene::new(record), &mut output);
-    let [verdict, detail] =
-        [scene.verdict(), scene.fault().unwrap_or_else(|| scene.about())].map(|text| escaped(&text));
+    let [verdict, detail] = [
+        scene.verdict(),
+        scene.fault().unwrap_or_else(|| scene.about()),
+    ]
+    .map(|text| escaped(&text));
     let (corner, size) = extent(&scene);
-    let scale = (MAX_BOARD.0 / size.0).min(MAX_BOARD.1 / size.1).min(MAX_CELL / f64::from(UNIT));
+    let scale = (MAX_BOARD.0 / size.0)
+        .min(MAX_BOARD.1 / size.1)
+        .min(MAX_CELL / f64::from(UNIT));
     let caption_width = CAPTION_CHARACTER * verdict.len().max(detail.len() * 7 / 8) as f64;
     let width = ((scale * size.0).max(caption_width) + 2.0 * MARGIN).ceil();
     let height = (scale * size.1 + 2.0 * MARGIN + CAPTION_HEIGHT).ceil();
-    let (left, top) = ((width - scale * size.0) / 2.0 - scale * corner.0, MARGIN - scale * corner.1);
+    let (left, top) = (
+        (width - scale * size.0) / 2.0 - scale * corner.0,
+        MARGIN - scale * corner.1,
+    );
 
-    write!(output, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
-    writeln!(output, r#"viewBox="0 0 {width} {height}" role="img"><title>{verdict}</title>"#)?;
-    writeln!(output, "<style>{}</style>", STYLE.split_whitespace().collect::<Vec<_>>().join(" "))?;
-    writeln!(output, r#"<rect class="paper" width="{width}" height="{height}" rx="8"/>"#)?;
+    write!(
+        output,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#
+    )?;
+    writeln!(
+        output,
+        r#"viewBox="0 0 {width} {height}" role="img"><title>{verdict}</title>"#
+    )?;
+    writeln!(
+        output,
+        "<style>{}</style>",
+        STYLE.split_whitespace().collect::<Vec<_>>().join(" ")
+    )?;
+    writeln!(
+        output,
+        r#"<rect class="paper" width="{width}" height="{height}" rx="8"/>"#
+    )?;
     for (class, size, above, text) in [("ink", 15, 35.0, &verdict), ("faint", 13, 15.0, &detail)] {
         writeln!(
             output,
@@ -43,14 +64,21 @@ pub fn write_svg(mut output: impl Write, record: &Record) -> io::Result<()> {
             height - above
         )?;
     }
-    writeln!(output, r#"<g transform="translate({left:.2} {top:.2}) scale({scale:.6})">"#)?;
+    writeln!(
+        output,
+        r#"<g transform="translate({left:.2} {top:.2}) scale({scale:.6})">"#
+    )?;
     match scene.directions() {
         None => write_maze(output, record.puzzle.grid(), scale * f64::from(UNIT) >= 8.0)?,
         Some(directions) => write_lattice(output, &scene, directions)?,
     }
-    scene.pieces().try_for_each(|piece| write_goal(output, &scene, piece))?;
+    scene
+        .pieces()
+        .try_for_each(|piece| write_goal(output, &scene, piece))?;
     let timeline = Timeline::new(&scene);
-    scene.pieces().try_for_each(|piece| write_piece(output, &scene, piece, &timeline))?;
+    scene
+        .pieces()
+        .try_for_each(|piece| write_piece(output, &scene, piece, &timeline))?;
     writeln!(output, "</g></svg>")
 }
 
@@ -61,9 +89,20 @@ fn escaped(text: &str) -> String {
 /// The top left corner and the size of all that is drawn.
 fn extent(scene: &Scene<'_>) -> ((f64, f64), (f64, f64)) {
     let grid = scene.record.puzzle.grid();
-    let mut cells = Vec::from_iter(scene.directions().into_iter().flat_map(|_| grid.free_cells()));
+    let mut cells = Vec::from_iter(
+        scene
+            .directions()
+            .into_iter()
+            .flat_map(|_| grid.free_cells()),
+    );
     if cells.is_empty() {
-        cells = vec![Cell::new(0, 0), Cell::new(grid.width().saturating_sub(1), grid.height().saturating_sub(1))];
+        cells = vec![
+            Cell::new(0, 0),
+            Cell::new(
+                grid.width().saturating_sub(1),
+                grid.height().saturating_sub(1),
+            ),
+        ];
     }
     let span = |axis: fn(Point) -> i32| {
         let values = cells.iter().map(|&cell| axis(centre(scene, cell)));
@@ -76,8 +115,14 @@ fn extent(scene: &Scene<'_>) -> ((f64, f64), (f64, f64)) {
 
 fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Result<()> {
     let (width, height, edge) = (grid.width(), grid.height(), -UNIT / 2);
-    writeln!(output, r#"<g transform="translate({edge} {edge}) scale({UNIT})">"#)?;
-    writeln!(output, r#"<rect class="floor" width="{width}" height="{height}"/>"#)?;
+    writeln!(
+        output,
+        r#"<g transform="translate({edge} {edge}) scale({UNIT})">"#
+    )?;
+    writeln!(
+        output,
+        r#"<rect class="floor" width="{width}" height="{height}"/>"#
+    )?;
     if has_lines {
         write!(output, r#"<path class="line" stroke-width=".03" d=""#)?;
         (0..=width).try_for_each(|x| write!(output, "M{x} 0v{height}"))?;
@@ -87,22 +132,36 @@ fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Resu
     write!(output, r#"<path class="wall" d=""#)?;
     for y in 0..height {
         let mut x = 0;
-        for run in grid.drawn_row(y).as_bytes().chunk_by(|first, second| first == second) {
+        for run in grid
+            .drawn_row(y)
+            .as_bytes()
+            .chunk_by(|first, second| first == second)
+        {
             if run[0] == b'#' {
                 write!(output, "M{x} {y}h{0}v1h-{0}z", run.len())?;
             }
             x += run.len();
         }
     }
-    writeln!(output, r#""/><rect class="frame" width="{width}" height="{height}"/></g>"#)
+    writeln!(
+        output,
+        r#""/><rect class="frame" width="{width}" height="{height}"/></g>"#
+    )
 }
 
 /// Holes, joined along the lines that pieces move on.
-fn write_lattice(output: &mut impl Write, scene: &Scene<'_>, directions: Directions) -> io::Result<()> {
+fn write_lattice(
+    output: &mut impl Write,
+    scene: &Scene<'_>,
+    directions: Directions,
+) -> io::Result<()> {
     let grid = scene.record.puzzle.grid();
     write!(output, r#"<path class="line" stroke-width="4" d=""#)?;
     for cell in grid.free_cells() {
-        let neighbours = directions.offsets().iter().filter_map(|&offset| cell.offset(offset));
+        let neighbours = directions
+            .offsets()
+            .iter()
+            .filter_map(|&offset| cell.offset(offset));
         for next in neighbours.filter(|&next| next > cell && grid.is_free(next)) {
             let [(x, y), (next_x, next_y)] = [cell, next].map(|cell| centre(scene, cell));
             write!(output, "M{x} {y}L{next_x} {next_y}")?;
@@ -110,33 +169,77 @@ fn write_lattice(output: &mut impl Write, scene: &Scene<'_>, directions: Directi
     }
     writeln!(output, r#""/>"#)?;
     let mut centres = grid.free_cells().map(|cell| centre(scene, cell));
-    centres.try_for_each(|(x, y)| writeln!(output, r#"<circle class="hole" cx="{x}" cy="{y}" r="11"/>"#))
+    centres.try_for_each(|(x, y)| {
+        writeln!(output, r#"<circle class="hole" cx="{x}" cy="{y}" r="11"/>"#)
+    })
 }
 
 fn write_goal(output: &mut impl Write, scene: &Scene<'_>, piece: usize) -> io::Result<()> {
-    let ((x, y), colour) = (centre(scene, scene.record.puzzle.goals()[piece]), scene.colour(piece));
-    write!(output, r#"<g transform="translate({x} {y})" fill="{colour}">"#)?;
-    let (rounding, opacity) = if scene.directions().is_some() { (43, 1.0) } else { (12, 0.7) };
+    let ((x, y), colour) = (
+        centre(scene, scene.record.puzzle.goals()[piece]),
+        scene.colour(piece),
+    );
+    write!(
+        output,
+        r#"<g transform="translate({x} {y})" fill="{colour}">"#
+    )?;
+    let (rounding, opacity) = if scene.directions().is_some() {
+        (43, 1.0)
+    } else {
+        (12, 0.7)
+    };
     if scene.directions().is_some() {
         write!(output, r#"<circle class="floor" r="43"/>"#)?;
     }
-    write!(output, r#"<rect x="-43" y="-43" width="86" height="86" rx="{rounding}" fill-opacity=".12" "#)?;
-    write!(output, r#"stroke="{colour}" stroke-width="4" stroke-opacity="{opacity}"/>"#)?;
-    writeln!(output, r#"<text {}</text></g>"#, label(&scene.goal_label(piece)))
+    write!(
+        output,
+        r#"<rect x="-43" y="-43" width="86" height="86" rx="{rounding}" fill-opacity=".12" "#
+    )?;
+    write!(
+        output,
+        r#"stroke="{colour}" stroke-width="4" stroke-opacity="{opacity}"/>"#
+    )?;
+    writeln!(
+        output,
+        r#"<text {}</text></g>"#,
+        label(&scene.goal_label(piece))
+    )
 }
 
-fn write_piece(output: &mut impl Write, scene: &Scene<'_>, piece: usize, timeline: &Timeline) -> io::Result<()> {
+fn write_piece(
+    output: &mut impl Write,
+    scene: &Scene<'_>,
+    piece: usize,
+    timeline: &Timeline,
+) -> io::Result<()> {
     let track = timeline.track(scene, piece);
-    let Some(&Key { point: (x, y), .. }) = track.first() else { return Ok(()) };
-    write!(output, r#"<g transform="translate({x} {y})"><circle r="38" fill="{}"/>"#, scene.colour(piece))?;
-    write!(output, r##"<text fill="#fff" {}</text>"##, label(&scene.label(piece)))?;
+    let Some(&Key { point: (x, y), .. }) = track.first() else {
+        return Ok(());
+    };
+    write!(
+        output,
+        r#"<g transform="translate({x} {y})"><circle r="38" fill="{}"/>"#,
+        scene.colour(piece)
+    )?;
+    write!(
+        output,
+        r##"<text fill="#fff" {}</text>"##,
+        label(&scene.label(piece))
+    )?;
     if track.iter().any(|key| key.point != (x, y)) {
-        let (seconds, list) =
-            (timeline.seconds(), |item: &dyn Fn(&Key) -> String| track.iter().map(item).collect::<Vec<_>>().join(";"));
+        let (seconds, list) = (timeline.seconds(), |item: &dyn Fn(&Key) -> String| {
+            track.iter().map(item).collect::<Vec<_>>().join(";")
+        });
         let times = list(&|key| ((key.seconds / seconds * 1e6).round() / 1e6).to_string());
         let values = list(&|key| format!("{} {}", key.point.0, key.point.1));
-        write!(output, r#"<animateTransform attributeName="transform" type="translate" dur="{seconds:.2}s" "#)?;
-        write!(output, r#"repeatCount="indefinite" keyTimes="{times}" values="{values}"/>"#)?;
+        write!(
+            output,
+            r#"<animateTransform attributeName="transform" type="translate" dur="{seconds:.2}s" "#
+        )?;
+        write!(
+            output,
+            r#"repeatCount="indefinite" keyTimes="{times}" values="{values}"/>"#
+        )?;
     }
     writeln!(output, "</g>")
 }
@@ -144,5 +247,9 @@ fn write_piece(output: &mut impl Write, scene: &Scene<'_>, piece: usize, timelin
 /// The end of a `text` element's tag and its content, sized to fit a piece.
 fn label(text: &str) -> String {
     let size = (108 / text.len().max(1)).min(44);
-    format!(r#"y="{}" font-size="{size}">{}"#, size * 35 / 100, escaped(text))
+    format!(
+        r#"y="{}" font-size="{size}">{}"#,
+        size * 35 / 100,
+        escaped(text)
+    )
 }

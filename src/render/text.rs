@@ -26,11 +26,20 @@ impl Notation {
         match proof {
             Proof::Search => "exact search".into(),
             Proof::Walls => "counting the pieces and goals in each part of the board".into(),
-            Proof::Distance(piece) => format!("the distance of {} {}", self.noun(), self.piece(*piece)),
+            Proof::Distance(piece) => {
+                format!("the distance of {} {}", self.noun(), self.piece(*piece))
+            }
             Proof::Group(pieces) => format!("exact search over {} alone", self.group(pieces)),
             Proof::Bottleneck { cells, pieces } => {
-                let cells = cells.iter().map(|&cell| self.cell(cell)).collect::<Vec<_>>().join(" or ");
-                format!("counting the {pieces} {}s that must pass {cells}", self.noun())
+                let cells = cells
+                    .iter()
+                    .map(|&cell| self.cell(cell))
+                    .collect::<Vec<_>>()
+                    .join(" or ");
+                format!(
+                    "counting the {pieces} {}s that must pass {cells}",
+                    self.noun()
+                )
             }
         }
     }
@@ -38,13 +47,23 @@ impl Notation {
     /// Why a puzzle of so many `pieces`, which is unsolvable by `proof`, has no plan.
     pub fn impossibility(self, proof: &Proof, pieces: usize) -> String {
         match proof {
-            Proof::Distance(piece) => format!("{} {} cannot reach its goal", self.noun(), self.piece(*piece)),
+            Proof::Distance(piece) => format!(
+                "{} {} cannot reach its goal",
+                self.noun(),
+                self.piece(*piece)
+            ),
             Proof::Group(group) => {
-                format!("{} cannot all reach their goals, even with the others gone", self.group(group))
+                format!(
+                    "{} cannot all reach their goals, even with the others gone",
+                    self.group(group)
+                )
             }
             _ if pieces == 1 => self.impossibility(&Proof::Distance(0), pieces),
             _ if pieces <= MAX_NAMED => {
-                format!("{} cannot all reach their goals", self.group(&Vec::from_iter(0..pieces)))
+                format!(
+                    "{} cannot all reach their goals",
+                    self.group(&Vec::from_iter(0..pieces))
+                )
             }
             _ => format!("the {pieces} {}s cannot all reach their goals", self.noun()),
         }
@@ -57,7 +76,11 @@ impl Notation {
     }
 
     fn noun(self) -> &'static str {
-        if self == Self::Ghosts { "ghost" } else { "agent" }
+        if self == Self::Ghosts {
+            "ghost"
+        } else {
+            "agent"
+        }
     }
 
     fn piece(self, piece: usize) -> String {
@@ -76,7 +99,12 @@ impl Notation {
 }
 
 /// Writes a plan that has passed the checker. Every line is indented.
-pub fn write_plan(mut output: impl Write, puzzle: &Puzzle, plan: &Plan, notation: Notation) -> io::Result<()> {
+pub fn write_plan(
+    mut output: impl Write,
+    puzzle: &Puzzle,
+    plan: &Plan,
+    notation: Notation,
+) -> io::Result<()> {
     match puzzle {
         Puzzle::Mapf(_) if notation == Notation::Ghosts => write_steps(&mut output, plan, notation),
         Puzzle::Mapf(_) => write_routes(&mut output, plan, notation),
@@ -86,22 +114,45 @@ pub fn write_plan(mut output: impl Write, puzzle: &Puzzle, plan: &Plan, notation
 
 /// A line for each step and a column for each piece.
 fn write_steps(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::Result<()> {
-    let Some(mut before) = plan.positions().next() else { return Ok(()) };
+    let Some(mut before) = plan.positions().next() else {
+        return Ok(());
+    };
     let widest = plan
         .positions()
         .flatten()
-        .fold(Cell::default(), |most, cell| Cell::new(most.x.max(cell.x), most.y.max(cell.y)));
+        .fold(Cell::default(), |most, cell| {
+            Cell::new(most.x.max(cell.x), most.y.max(cell.y))
+        });
     let width = "right ".len() + notation.cell(widest).len();
     let mut write_row = |label: String, columns: Vec<String>| {
-        let row: String = columns.iter().map(|column| format!("   {column:width$}")).collect();
+        let row: String = columns
+            .iter()
+            .map(|column| format!("   {column:width$}"))
+            .collect();
         writeln!(output, "  {label:>4}{}", row.trim_end())
     };
-    write_row("step".into(), (0..before.len()).map(|piece| format!("{:6}(x,y)", notation.piece(piece))).collect())?;
+    write_row(
+        "step".into(),
+        (0..before.len())
+            .map(|piece| format!("{:6}(x,y)", notation.piece(piece)))
+            .collect(),
+    )?;
     for (step, after) in plan.positions().enumerate() {
         let entry = |(&from, &to)| {
-            format!("{:6}{}", if step == 0 { "start" } else { Cell::action_to(from, to) }, notation.cell(to))
+            format!(
+                "{:6}{}",
+                if step == 0 {
+                    "start"
+                } else {
+                    Cell::action_to(from, to)
+                },
+                notation.cell(to)
+            )
         };
-        write_row(step.to_string(), before.iter().zip(after).map(entry).collect())?;
+        write_row(
+            step.to_string(),
+            before.iter().zip(after).map(entry).collect(),
+        )?;
         before = after;
     }
     Ok(())
@@ -111,10 +162,18 @@ fn write_steps(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::
 fn write_routes(output: &mut impl Write, plan: &Plan, notation: Notation) -> io::Result<()> {
     for piece in 0..plan.pieces() {
         let route = plan.route_to_arrival(piece);
-        let actions: Vec<_> = route.windows(2).map(|step| step[0].action_to(step[1])).collect();
+        let actions: Vec<_> = route
+            .windows(2)
+            .map(|step| step[0].action_to(step[1]))
+            .collect();
         let arrival = actions.len();
         let [start, goal] = [0, arrival].map(|time| notation.cell(route[time]));
-        write!(output, "  {} {}: from {start}", notation.noun(), notation.piece(piece))?;
+        write!(
+            output,
+            "  {} {}: from {start}",
+            notation.noun(),
+            notation.piece(piece)
+        )?;
         for run in actions.chunk_by(|first, second| first == second) {
             write!(output, ", {} {}", run[0], run.len())?;
         }
@@ -124,17 +183,36 @@ fn write_routes(output: &mut impl Write, plan: &Plan, notation: Notation) -> io:
 }
 
 /// A line for each step, jump or chain of jumps.
-fn write_moves(output: &mut impl Write, kinds: &[char], plan: &Plan, notation: Notation) -> io::Result<()> {
+fn write_moves(
+    output: &mut impl Write,
+    kinds: &[char],
+    plan: &Plan,
+    notation: Notation,
+) -> io::Result<()> {
     let mut chains = plan.hops();
     for (number, (before, after)) in (1..).zip(plan.positions().zip(plan.positions().skip(1))) {
         let chain = chains.as_mut().and_then(Iterator::next);
-        for ((&from, to), kind) in before.iter().zip(after).zip(kinds).filter(|((from, to), _)| from != to) {
+        for ((&from, to), kind) in before
+            .iter()
+            .zip(after)
+            .zip(kinds)
+            .filter(|((from, to), _)| from != to)
+        {
             let hops = chain.unwrap_or(std::slice::from_ref(to));
             let is_step = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) == 1;
-            let piece = if notation == Notation::Solitaire { String::new() } else { format!("{kind} ") };
+            let piece = if notation == Notation::Solitaire {
+                String::new()
+            } else {
+                format!("{kind} ")
+            };
             let landings: Vec<_> = hops.iter().map(|&cell| notation.cell(cell)).collect();
             let verb = if is_step { "steps" } else { "jumps" };
-            writeln!(output, "  {number:>2}. {piece}{} {verb} to {}", notation.cell(from), landings.join(", then "))?;
+            writeln!(
+                output,
+                "  {number:>2}. {piece}{} {verb} to {}",
+                notation.cell(from),
+                landings.join(", then ")
+            )?;
         }
     }
     Ok(())

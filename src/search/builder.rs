@@ -69,7 +69,10 @@ impl<'a, S: Space> Search<'a, S> {
     {
         // If no thread can be had, the store is dropped here.
         self.discard = |store| _ = std::thread::Builder::new().spawn(|| drop(store));
-        self.limits = Limits { max_moves, ..Limits::new() };
+        self.limits = Limits {
+            max_moves,
+            ..Limits::new()
+        };
         self.budget = Some(budget);
         self
     }
@@ -94,7 +97,9 @@ impl<'a, S: Space> Search<'a, S> {
         starts: impl IntoIterator<Item = S::State>,
         is_goal: impl Fn(&S::State) -> bool + Sync,
     ) -> Outcome<S::State> {
-        self.run(&Vec::from_iter(starts), &[], Some(&is_goal), |run| run.shortest())
+        self.run(&Vec::from_iter(starts), &[], Some(&is_goal), |run| {
+            run.shortest()
+        })
     }
 
     /// Counts the states at each distance from `starts`, out to [`Limits::max_moves`] if that is
@@ -128,7 +133,11 @@ impl<'a, S: Space> Search<'a, S> {
             starts,
             goals,
             is_goal,
-            report: &mut |progress| self.on_progress.iter_mut().for_each(|report| report(progress)),
+            report: &mut |progress| {
+                self.on_progress
+                    .iter_mut()
+                    .for_each(|report| report(progress))
+            },
             lower_bound: 0,
         })
     }

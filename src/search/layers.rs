@@ -51,8 +51,16 @@ impl<S: Space> Run<'_, S> {
         if self.starts.is_empty() || (self.goals.is_empty() && self.is_goal.is_none()) {
             return Outcome::Unsolvable;
         }
-        let from_starts = self.starts.iter().map(|start| self.space.moves_to_goal(start)).min();
-        let from_goals = self.goals.iter().map(|goal| self.space.moves_from_start(goal)).min();
+        let from_starts = self
+            .starts
+            .iter()
+            .map(|start| self.space.moves_to_goal(start))
+            .min();
+        let from_goals = self
+            .goals
+            .iter()
+            .map(|goal| self.space.moves_from_start(goal))
+            .min();
         self.lower_bound = from_starts.max(from_goals).unwrap_or(0);
         let first_bound = self.lower_bound;
         let last_horizon = self.max_moves.unwrap_or(u32::MAX);
@@ -61,11 +69,20 @@ impl<S: Space> Run<'_, S> {
             let horizon = self.lower_bound.saturating_add(slack).min(last_horizon);
             let states_before = self.budget.states();
             // A bound that is off by half prunes too little to pay for more attempts.
-            match self.attempt(if slack < first_bound { Some(horizon) } else { self.max_moves }) {
+            match self.attempt(if slack < first_bound {
+                Some(horizon)
+            } else {
+                self.max_moves
+            }) {
                 Ok(Attempt::Found(path)) => return Outcome::Shortest(path),
                 Ok(Attempt::Exhausted) => return Outcome::Unsolvable,
                 Ok(Attempt::TooLong) => {}
-                Err(reason) => return Outcome::Stopped { reason, lower_bound: self.lower_bound },
+                Err(reason) => {
+                    return Outcome::Stopped {
+                        reason,
+                        lower_bound: self.lower_bound,
+                    };
+                }
             }
             // Attempts must grow geometrically, or their sum would dwarf the last one.
             let cost = self.budget.states() - states_before;
@@ -75,7 +92,9 @@ impl<S: Space> Run<'_, S> {
             previous_cost = cost;
         }
         match self.max_moves {
-            Some(_) => Outcome::OverMaxMoves { lower_bound: self.lower_bound },
+            Some(_) => Outcome::OverMaxMoves {
+                lower_bound: self.lower_bound,
+            },
             // A bound of `u32::MAX` is how a space says "never".
             None => Outcome::Unsolvable,
         }
@@ -92,7 +111,11 @@ impl<S: Space> Run<'_, S> {
 
     /// Invariant: every path of at most `forward.depth + backward.depth` moves would have shown as
     /// a meeting. So the first meeting is a shortest path, wherever in its layer it is found.
-    fn meet(&mut self, store: &mut Store<S::State>, horizon: Option<u32>) -> Result<Attempt<S::State>, Stop> {
+    fn meet(
+        &mut self,
+        store: &mut Store<S::State>,
+        horizon: Option<u32>,
+    ) -> Result<Attempt<S::State>, Stop> {
         let mut frontiers = [Frontier::default(); 2];
         for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
             let mut tally = Tally::default();
@@ -102,8 +125,16 @@ impl<S: Space> Run<'_, S> {
                 Err(Halt::Stopped(stop)) => return Err(stop),
             }
         }
-        let two_way = !self.one_way && self.goals.first().is_some_and(|goal| has_predecessors(self.space, goal));
-        let mirrored = two_way && self.starts.first().is_some_and(|start| self.space.mirror(start).is_some());
+        let two_way = !self.one_way
+            && self
+                .goals
+                .first()
+                .is_some_and(|goal| has_predecessors(self.space, goal));
+        let mirrored = two_way
+            && self
+                .starts
+                .first()
+                .is_some_and(|start| self.space.mirror(start).is_some());
         loop {
             let [forward, backward] = frontiers;
             let covered = forward.depth + backward.depth;
@@ -111,28 +142,52 @@ impl<S: Space> Run<'_, S> {
             if horizon.is_some_and(|horizon| covered >= horizon) {
                 return Ok(Attempt::TooLong);
             }
-            let goes_back =
-                if mirrored { backward.depth < forward.depth } else { two_way && backward.size < forward.size };
-            let side = if goes_back { Side::Backward } else { Side::Forward };
+            let goes_back = if mirrored {
+                backward.depth < forward.depth
+            } else {
+                two_way && backward.size < forward.size
+            };
+            let side = if goes_back {
+                Side::Backward
+            } else {
+                Side::Forward
+            };
             let frontier = &mut frontiers[side as usize];
             frontier.depth += 1;
             let step = self.step(side, frontier.depth, horizon);
             // An image is as pruned as its source, and so runs out only when that does.
-            let step = if mirrored && goes_back { Step { reflects: true, horizon: None, ..step } } else { step };
+            let step = if mirrored && goes_back {
+                Step {
+                    reflects: true,
+                    horizon: None,
+                    ..step
+                }
+            } else {
+                step
+            };
             let (layer, growth) = self.grow(store, &step);
             frontier.size = layer.added;
             frontier.total.merge(layer);
             match growth {
                 Ok(()) if frontier.size > 0 => {}
                 Ok(()) => {
-                    let Some(length) = frontier.total.shortest_pruned else { return Ok(Attempt::Exhausted) };
+                    let Some(length) = frontier.total.shortest_pruned else {
+                        return Ok(Attempt::Exhausted);
+                    };
                     self.raise_bound(length);
                     return Ok(Attempt::TooLong);
                 }
                 Err(Halt::Met(state)) => {
                     let ends = [self.starts, self.goals];
-                    let retrace = Retrace { space: self.space, budget: self.budget, store, ends };
-                    return retrace.path(state, frontiers.map(|frontier| frontier.depth)).map(Attempt::Found);
+                    let retrace = Retrace {
+                        space: self.space,
+                        budget: self.budget,
+                        store,
+                        ends,
+                    };
+                    return retrace
+                        .path(state, frontiers.map(|frontier| frontier.depth))
+                        .map(Attempt::Found);
                 }
                 Err(Halt::Stopped(stop)) => return Err(stop),
             }
@@ -143,7 +198,13 @@ impl<S: Space> Run<'_, S> {
         let mut layers = Vec::new();
         let mut store = match Store::new(self.budget, false) {
             Ok(store) => store,
-            Err(stop) => return Census { layers, is_complete: false, stopped: Some(stop) },
+            Err(stop) => {
+                return Census {
+                    layers,
+                    is_complete: false,
+                    stopped: Some(stop),
+                };
+            }
         };
         let mut layer = Tally::default();
         let mut growth = store.seed(&self.step(Side::Forward, 0, None), self.starts, &mut layer);
@@ -156,24 +217,52 @@ impl<S: Space> Run<'_, S> {
             }
             (layer, growth) = self.grow(&mut store, &self.step(Side::Forward, depth, None));
         }
-        let stopped = if let Err(Halt::Stopped(stop)) = growth { Some(stop) } else { None };
-        Census { layers, is_complete: stopped.is_none() && layer.added == 0, stopped }
+        let stopped = if let Err(Halt::Stopped(stop)) = growth {
+            Some(stop)
+        } else {
+            None
+        };
+        Census {
+            layers,
+            is_complete: stopped.is_none() && layer.added == 0,
+            stopped,
+        }
     }
 
-    fn grow(&self, store: &mut Store<S::State>, step: &Step<'_, S>) -> (Tally, Result<(), Halt<S::State>>) {
+    fn grow(
+        &self,
+        store: &mut Store<S::State>,
+        step: &Step<'_, S>,
+    ) -> (Tally, Result<(), Halt<S::State>>) {
         let mut tally = Tally::default();
         // A thin layer ends before its meter looks at the clock.
-        let growth = self.budget.check().map_err(Halt::from).and_then(|()| store.grow(step, self.workers, &mut tally));
+        let growth = self
+            .budget
+            .check()
+            .map_err(Halt::from)
+            .and_then(|()| store.grow(step, self.workers, &mut tally));
         self.budget.count_states(tally.added);
         (tally, growth)
     }
 
     fn step(&self, side: Side, depth: u32, horizon: Option<u32>) -> Step<'_, S> {
-        Step { space: self.space, budget: self.budget, side, depth, horizon, is_goal: self.is_goal, reflects: false }
+        Step {
+            space: self.space,
+            budget: self.budget,
+            side,
+            depth,
+            horizon,
+            is_goal: self.is_goal,
+            reflects: false,
+        }
     }
 
     fn raise_bound(&mut self, lower_bound: u32) {
         self.lower_bound = self.lower_bound.max(lower_bound);
-        (self.report)(Progress { lower_bound: self.lower_bound, states: self.budget.states(), ..Progress::default() });
+        (self.report)(Progress {
+            lower_bound: self.lower_bound,
+            states: self.budget.states(),
+            ..Progress::default()
+        });
     }
 }

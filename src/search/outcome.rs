@@ -44,7 +44,13 @@ impl<State> Outcome<State> {
             Self::Shortest(path) => Outcome::Shortest(path.into_iter().map(convert).collect()),
             Self::Unsolvable => Outcome::Unsolvable,
             Self::OverMaxMoves { lower_bound } => Outcome::OverMaxMoves { lower_bound },
-            Self::Stopped { reason, lower_bound } => Outcome::Stopped { reason, lower_bound },
+            Self::Stopped {
+                reason,
+                lower_bound,
+            } => Outcome::Stopped {
+                reason,
+                lower_bound,
+            },
         }
     }
 }

@@ -42,18 +42,27 @@ impl<S: Space> Retrace<'_, S> {
         while path.len() < full_len {
             let below = (full_len - path.len() - 1) as u32;
             let is_end = |class: &S::State| {
-                self.ends[side as usize].iter().any(|end| self.space.canonical(end.clone()) == *class)
+                self.ends[side as usize]
+                    .iter()
+                    .any(|end| self.space.canonical(end.clone()) == *class)
             };
             let leads_on = |class: &S::State| {
                 self.store.may_hold(self.space, class, side, below)
-                    && dead_ends.as_ref().is_none_or(|dead_ends| !dead_ends.contains(&(class.clone(), below)))
+                    && dead_ends
+                        .as_ref()
+                        .is_none_or(|dead_ends| !dead_ends.contains(&(class.clone(), below)))
                     && (below > 0 || is_end(class))
             };
             match self.neighbour(&path[path.len() - 1], side.other(), &leads_on)? {
                 Some(next) => path.push(next),
                 None => {
-                    let dead_end = path.pop().filter(|_| below + 1 < depth).expect(BROKEN_SPACE);
-                    dead_ends.get_or_insert_default().insert((self.space.canonical(dead_end), below + 1));
+                    let dead_end = path
+                        .pop()
+                        .filter(|_| below + 1 < depth)
+                        .expect(BROKEN_SPACE);
+                    dead_ends
+                        .get_or_insert_default()
+                        .insert((self.space.canonical(dead_end), below + 1));
                 }
             }
         }
@@ -68,7 +77,10 @@ impl<S: Space> Retrace<'_, S> {
             let child = &path[path.len() - 1];
             let mut parent = None;
             for candidate in self.store.listed_layer(Side::Forward, depth) {
-                if self.neighbour(candidate, Side::Forward, &|class| class == child)?.is_some() {
+                if self
+                    .neighbour(candidate, Side::Forward, &|class| class == child)?
+                    .is_some()
+                {
                     parent = Some(candidate.clone());
                     break;
                 }
@@ -77,7 +89,9 @@ impl<S: Space> Retrace<'_, S> {
         }
         path.reverse();
         for time in 1..path.len() {
-            let next = self.neighbour(&path[time - 1], Side::Forward, &|class| *class == path[time])?;
+            let next = self.neighbour(&path[time - 1], Side::Forward, &|class| {
+                *class == path[time]
+            })?;
             path[time] = next.expect(BROKEN_SPACE);
         }
         Ok(path)
@@ -101,10 +115,18 @@ impl<S: Space> Retrace<'_, S> {
             reflects: false,
         };
         self.budget.check()?;
-        let search =
-            step.neighbours_out_of_line(state, &mut self.budget.meter(), &mut Tally::default(), &mut |neighbour, _| {
-                if wanted(&self.space.canonical(neighbour.clone())) { Err(Halt::Met(neighbour)) } else { Ok(()) }
-            });
+        let search = step.neighbours_out_of_line(
+            state,
+            &mut self.budget.meter(),
+            &mut Tally::default(),
+            &mut |neighbour, _| {
+                if wanted(&self.space.canonical(neighbour.clone())) {
+                    Err(Halt::Met(neighbour))
+                } else {
+                    Ok(())
+                }
+            },
+        );
         match search {
             Ok(()) => Ok(None),
             Err(Halt::Met(neighbour)) => Ok(Some(neighbour)),

@@ -39,7 +39,10 @@ fn bytes_of(clause: &[Lit]) -> usize {
 impl Callbacks for Account<'_> {
     fn on_new_clause(&mut self, clause: &[Lit], kind: ClauseKind) {
         if kind == ClauseKind::Learnt {
-            let outcome = self.lease.grow(bytes_of(clause)).and_then(|()| self.meter.get_mut().spend(CONFLICT_WORK));
+            let outcome = self
+                .lease
+                .grow(bytes_of(clause))
+                .and_then(|()| self.meter.get_mut().spend(CONFLICT_WORK));
             self.note(outcome);
         }
     }
@@ -56,8 +59,15 @@ impl Callbacks for Account<'_> {
 
 impl<'a> Sat<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        let account = Account { meter: budget.meter().into(), lease: budget.empty_lease(), stopped: None.into() };
-        Self { solver: Solver::new(SolverOpts::default(), account), clause: Vec::new() }
+        let account = Account {
+            meter: budget.meter().into(),
+            lease: budget.empty_lease(),
+            stopped: None.into(),
+        };
+        Self {
+            solver: Solver::new(SolverOpts::default(), account),
+            clause: Vec::new(),
+        }
     }
 
     /// A new variable, as the literal that says that it is true.
@@ -78,7 +88,9 @@ impl<'a> Sat<'a> {
     /// Whether the clauses can all hold, along with `assumptions`.
     pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Stop> {
         match self.solver.solve_limited(assumptions) {
-            answer if answer == lbool::UNDEF => Err(self.solver.cb().stopped.get().unwrap_or(Stop::Time)),
+            answer if answer == lbool::UNDEF => {
+                Err(self.solver.cb().stopped.get().unwrap_or(Stop::Time))
+            }
             answer => Ok(answer == lbool::TRUE),
         }
     }

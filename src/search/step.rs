@@ -69,7 +69,10 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn prune(&mut self, length: u32) {
-        self.shortest_pruned = Some(self.shortest_pruned.map_or(length, |least| least.min(length)));
+        self.shortest_pruned = Some(
+            self.shortest_pruned
+                .map_or(length, |least| least.min(length)),
+        );
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -84,7 +87,11 @@ impl Tally {
 impl<S: Space> Step<'_, S> {
     /// The side and depth of the layer that the new one is made from.
     pub fn source(&self) -> (Side, u32) {
-        if self.reflects { (self.side.other(), self.depth) } else { (self.side, self.depth - 1) }
+        if self.reflects {
+            (self.side.other(), self.depth)
+        } else {
+            (self.side, self.depth - 1)
+        }
     }
 
     /// Hands each neighbour of `state`, as it is, to `accept` until that or the budget says stop.
@@ -112,7 +119,9 @@ impl<S: Space> Step<'_, S> {
         } else {
             self.space.predecessors(state, &mut sink);
         }
-        let Relay { flow, told_bound, .. } = sink;
+        let Relay {
+            flow, told_bound, ..
+        } = sink;
         if let (true, Some(horizon)) = (told_bound, self.horizon) {
             tally.prune(horizon.saturating_add(1));
         }
@@ -137,7 +146,9 @@ impl<S: Space> Step<'_, S> {
         if self.is_goal.is_some_and(|is_goal| is_goal(state)) {
             return Err(Halt::Met(state.clone()));
         }
-        let Some(horizon) = self.horizon else { return Ok(true) };
+        let Some(horizon) = self.horizon else {
+            return Ok(true);
+        };
         let length = self.depth.saturating_add(match self.side {
             Side::Forward => self.space.moves_to_goal(state),
             Side::Backward => self.space.moves_from_start(state),
@@ -165,7 +176,9 @@ impl<F, E> Sealed for Relay<'_, '_, F, E> {
     }
 }
 
-impl<State, F: FnMut(State, &mut Tally) -> Result<(), E>, E: From<Stop>> Sink<State> for Relay<'_, '_, F, E> {
+impl<State, F: FnMut(State, &mut Tally) -> Result<(), E>, E: From<Stop>> Sink<State>
+    for Relay<'_, '_, F, E>
+{
     #[inline(always)]
     fn push(&mut self, state: State) {
         self.push_all([state]);

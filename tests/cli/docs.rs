@@ -13,7 +13,8 @@ fn matches(expected: &str, actual: &str) -> bool {
     match expected.split_once('…') {
         None => expected == actual,
         Some((head, tail)) => actual.strip_prefix(head).is_some_and(|rest| {
-            (0..=rest.len()).any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest)))
+            (0..=rest.len())
+                .any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest)))
         }),
     }
 }
@@ -21,28 +22,56 @@ fn matches(expected: &str, actual: &str) -> bool {
 /// An empty folder but for a link to the examples, so that commands may write files.
 fn working_folder() -> PathBuf {
     let folder = crate::scratch_folder("docs");
-    std::os::unix::fs::symlink(fs::canonicalize("examples").unwrap(), folder.join("examples")).unwrap();
+    std::os::unix::fs::symlink(
+        fs::canonicalize("examples").unwrap(),
+        folder.join("examples"),
+    )
+    .unwrap();
     folder
 }
 
 #[test]
 fn commands_in_the_docs_print_what_they_show() {
     let folder = working_folder();
-    let path = format!("{}:{}", Path::new(HALFWAY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
+    let path = format!(
+        "{}:{}",
+        Path::new(HALFWAY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let pages = fs::read_dir("docs")
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain(["README.md".into()]);
     let mut commands_run = 0;
     for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let text = fs::read_to_string(&page).unwrap();
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+        let blocks = text
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap());
         for session in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, expected) = session.split_once('\n').unwrap_or((session, ""));
-            let script = format!("exec 2>&1; {}", command.replace("cargo run --release --", "halfway"));
-            let output =
-                Command::new("sh").args(["-c", &script]).env("PATH", &path).current_dir(&folder).output().unwrap();
+            let script = format!(
+                "exec 2>&1; {}",
+                command.replace("cargo run --release --", "halfway")
+            );
+            let output = Command::new("sh")
+                .args(["-c", &script])
+                .env("PATH", &path)
+                .current_dir(&folder)
+                .output()
+                .unwrap();
             let actual = String::from_utf8(output.stdout).unwrap();
             let agrees = expected.lines().count() == actual.lines().count()
-                && expected.lines().zip(actual.lines()).all(|(expected, actual)| matches(expected, actual));
-            assert!(agrees, "in {}, `{command}` printed:\n{actual}", page.display());
+                && expected
+                    .lines()
+                    .zip(actual.lines())
+                    .all(|(expected, actual)| matches(expected, actual));
+            assert!(
+                agrees,
+                "in {}, `{command}` printed:\n{actual}",
+                page.display()
+            );
             commands_run += 1;
         }
     }

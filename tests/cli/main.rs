@@ -42,19 +42,31 @@ struct Run {
 }
 
 fn spawn(args: &str) -> Child {
-    let mut command = Command::new(if cfg!(target_os = "linux") { "env" } else { HALFWAY });
+    let mut command = Command::new(if cfg!(target_os = "linux") {
+        "env"
+    } else {
+        HALFWAY
+    });
     if cfg!(target_os = "linux") {
         // The tests may run under `nohup` or `&`, whose ignored signals the command respects.
         command.args(["--default-signal=INT,HUP", HALFWAY]);
     }
-    command.args(args.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(args.split_whitespace())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command.spawn().unwrap()
 }
 
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -63,7 +75,12 @@ fn finish(child: Child) -> Run {
 }
 
 fn run(args: &str, input: impl AsRef<[u8]>) -> Run {
-    assert_cmd::Command::new(HALFWAY).args(args.split_whitespace()).write_stdin(input.as_ref()).output().unwrap().into()
+    assert_cmd::Command::new(HALFWAY)
+        .args(args.split_whitespace())
+        .write_stdin(input.as_ref())
+        .output()
+        .unwrap()
+        .into()
 }
 
 /// The output of a run that must succeed in silence.
@@ -79,11 +96,19 @@ fn scratch_folder(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(&folder).unwrap();
-    folder.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap_or(&folder).into()
+    folder
+        .strip_prefix(env!("CARGO_MANIFEST_DIR"))
+        .unwrap_or(&folder)
+        .into()
 }
 
 /// An open room with 26 ghosts, which no breadth-first search can finish.
 fn crowd() -> String {
     let row = |first: char| (first..).take(26).collect::<String>();
-    format!("26 8 26\n{}\n{}{}\n", row('a'), format!("{}\n", ".".repeat(26)).repeat(6), row('A'))
+    format!(
+        "26 8 26\n{}\n{}{}\n",
+        row('a'),
+        format!("{}\n", ".".repeat(26)).repeat(6),
+        row('A')
+    )
 }

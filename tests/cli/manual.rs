@@ -21,7 +21,13 @@ const COMMANDS: [&str; 12] = [
 fn each_help_has_an_example_of_its_command() {
     for command in COMMANDS.into_iter().chain(["", "generate", "man"]) {
         let help = answers(&format!("{command} --help"), "");
-        assert!(help.split_once("Example:").unwrap().1.contains(&format!("halfway {command}")), "{help}");
+        assert!(
+            help.split_once("Example:")
+                .unwrap()
+                .1
+                .contains(&format!("halfway {command}")),
+            "{help}"
+        );
     }
 }
 
@@ -32,5 +38,10 @@ fn completions_and_the_manual_cover_the_commands_and_flags() {
     }
     let page = answers("man", "");
     assert!(page.contains(r"\-\-memory\-limit") && page.contains("EXIT STATUS"));
-    assert!(COMMANDS.iter().all(|command| page.contains(&format!("HALFWAY {}", command.to_uppercase()))), "{page}");
+    assert!(
+        COMMANDS
+            .iter()
+            .all(|command| page.contains(&format!("HALFWAY {}", command.to_uppercase()))),
+        "{page}"
+    );
 }

@@ -7,14 +7,27 @@ use crate::{HALFWAY, MAZE, crowd, finish, spawn};
 
 /// Sends `input`, leaves the pipe open, and waits for one line of answer.
 pub fn ask(child: &mut Child, input: &str) -> String {
-    child.stdin.as_mut().unwrap().write_all(input.as_bytes()).unwrap();
+    child
+        .stdin
+        .as_mut()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
     let mut answer = String::new();
-    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut answer).unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap())
+        .read_line(&mut answer)
+        .unwrap();
     answer
 }
 
 pub fn signal(child: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
@@ -24,7 +37,10 @@ fn each_answer_comes_before_more_input_even_amid_the_next_case() {
     assert_eq!(ask(&mut child, "a.A\r"), "2\n");
     assert_eq!(finish(child).code, 0);
     let mut child = spawn("solitaire");
-    assert_eq!(ask(&mut child, "1 1 1 2 2 1 2 2\n2 3 2 4 3 3 3 2\n"), "YES\n");
+    assert_eq!(
+        ask(&mut child, "1 1 1 2 2 1 2 2\n2 3 2 4 3 3 3 2\n"),
+        "YES\n"
+    );
     assert_eq!(finish(child).code, 0);
 }
 
@@ -36,7 +52,11 @@ fn a_signal_ends_a_search_after_writing_what_is_known() {
         signal(&child, name);
         let run = finish(child);
         assert_eq!((run.code, &*run.stdout), (code, "?\n"));
-        assert!(run.stderr.starts_with("case 2: interrupted; lower bound 1"), "{}", run.stderr);
+        assert!(
+            run.stderr.starts_with("case 2: interrupted; lower bound 1"),
+            "{}",
+            run.stderr
+        );
     }
 }
 
@@ -63,7 +83,15 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn a_full_disk_is_an_error() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    let output = Command::new(HALFWAY).args(["ghosts", "examples/ghosts.txt"]).stdout(full).output().unwrap();
+    let output = Command::new(HALFWAY)
+        .args(["ghosts", "examples/ghosts.txt"])
+        .stdout(full)
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
-    assert!(output.stderr.starts_with(b"error: cannot write the output: "));
+    assert!(
+        output
+            .stderr
+            .starts_with(b"error: cannot write the output: ")
+    );
 }

@@ -16,33 +16,59 @@ fn record(args: &str, input: &str) -> Value {
 fn a_record_has_the_documented_keys() {
     let mut written = record("ghosts --json --threads 1 --seed 7", "5 1 1\n#a A#\n");
     let fields = written.as_object_mut().unwrap();
-    let (stats, source) = (fields.remove("stats").unwrap(), fields.remove("source").unwrap());
+    let (stats, source) = (
+        fields.remove("stats").unwrap(),
+        fields.remove("source").unwrap(),
+    );
     assert_eq!(written, serde_json::from_str::<Value>(FORMAT_1).unwrap());
     assert_eq!(source, json!({"file": "<stdin>"}));
-    assert_eq!([&stats["algorithm"], &stats["seed"], &stats["threads"]], [&json!("auto"), &json!(7), &json!(1)]);
+    assert_eq!(
+        [&stats["algorithm"], &stats["seed"], &stats["threads"]],
+        [&json!("auto"), &json!(7), &json!(1)]
+    );
     assert!(stats["states"].is_u64() && stats["seconds"].is_f64() && stats["version"].is_string());
 }
 
 #[test]
 fn records_without_a_plan_say_why() {
-    let figures = |record: Value| ["status", "length", "lower_bound", "plan"].map(|key| record[key].to_string());
-    assert_eq!(figures(record("ghosts --json", DEAD_END)), ["\"unsolvable\"", "null", "null", "null"]);
-    assert_eq!(figures(record("ghosts --json --max-moves 5", MAZE)), ["\"over_max_moves\"", "null", "6", "null"]);
+    let figures = |record: Value| {
+        ["status", "length", "lower_bound", "plan"].map(|key| record[key].to_string())
+    };
+    assert_eq!(
+        figures(record("ghosts --json", DEAD_END)),
+        ["\"unsolvable\"", "null", "null", "null"]
+    );
+    assert_eq!(
+        figures(record("ghosts --json --max-moves 5", MAZE)),
+        ["\"over_max_moves\"", "null", "6", "null"]
+    );
 }
 
 #[test]
 fn a_solitaire_record_numbers_pieces_in_input_order_and_is_optimal() {
     let record = record("solitaire --json", "2 1 1 1 1 2 5 8\n5 8 1 3 1 2 2 1\n");
-    assert_eq!(record["puzzle"]["starts"], json!([[0, 1], [0, 0], [1, 0], [7, 4]]));
+    assert_eq!(
+        record["puzzle"]["starts"],
+        json!([[0, 1], [0, 0], [1, 0], [7, 4]])
+    );
     assert_eq!(record["puzzle"]["kinds"], json!(["o", "o", "o", "o"]));
-    assert_eq!((&record["status"], &record["plan"][1]), (&json!("optimal"), &json!([[0, 1], [2, 0], [1, 0], [7, 4]])));
+    assert_eq!(
+        (&record["status"], &record["plan"][1]),
+        (&json!("optimal"), &json!([[0, 1], [2, 0], [1, 0], [7, 4]]))
+    );
 }
 
 #[test]
 fn verify_passes_what_every_algorithm_writes() {
     for algorithm in ["auto", "bfs", "bidirectional"] {
-        let mut records = answers(&format!("ghosts --json --algorithm {algorithm}"), format!("{MAZE}{DEAD_END}"));
-        records += &answers(&format!("solitaire --json --algorithm {algorithm}"), "1 1 1 2 2 1 2 2 1 3 1 2 2 1 2 2");
+        let mut records = answers(
+            &format!("ghosts --json --algorithm {algorithm}"),
+            format!("{MAZE}{DEAD_END}"),
+        );
+        records += &answers(
+            &format!("solitaire --json --algorithm {algorithm}"),
+            "1 1 1 2 2 1 2 2 1 3 1 2 2 1 2 2",
+        );
         let verdicts = "record 1: ok: a legal plan of length 6\nrecord 2: no plan: its status is unsolvable\n\
                         record 3: ok: a legal plan of length 1\n";
         assert_eq!(answers("verify", records), verdicts);
@@ -54,8 +80,14 @@ fn verify_passes_what_every_algorithm_writes() {
 fn plans_cut_short_by_any_time_limit_verify() {
     let maze = "20 2 4\nab...c....d#........\n............A.B.D.C.\n";
     for halvings in 0..10 {
-        let records =
-            run(&format!("ghosts --json --threads 1 --time-limit {}", 0.1 / f64::from(1 << halvings)), maze).stdout;
+        let records = run(
+            &format!(
+                "ghosts --json --threads 1 --time-limit {}",
+                0.1 / f64::from(1 << halvings)
+            ),
+            maze,
+        )
+        .stdout;
         assert!(answers("verify", records).starts_with("record 1: "));
     }
 }
@@ -64,12 +96,20 @@ fn plans_cut_short_by_any_time_limit_verify() {
 fn verify_takes_pretty_printed_records_and_unknown_keys() {
     let mut record: Value = serde_json::from_str(FORMAT_1).unwrap();
     record["note"] = json!({"text": "a } and a \" in a string"});
-    assert_eq!(answers("verify", format!("{record:#}\r\n\r\n{FORMAT_1}")).matches(": ok: ").count(), 2);
+    assert_eq!(
+        answers("verify", format!("{record:#}\r\n\r\n{FORMAT_1}"))
+            .matches(": ok: ")
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn a_fault_is_exit_code_1_and_later_records_are_still_checked() {
-    let run = run("verify", format!("{}\n{FORMAT_1}\n", FORMAT_1.replace("[[2,0]]", "[[2,-1]]")));
+    let run = run(
+        "verify",
+        format!("{}\n{FORMAT_1}\n", FORMAT_1.replace("[[2,0]]", "[[2,-1]]")),
+    );
     assert_eq!(run.code, 1);
     assert_eq!(
         run.stdout,
@@ -81,14 +121,34 @@ fn a_fault_is_exit_code_1_and_later_records_are_still_checked() {
 fn unreadable_records_are_refused() {
     let edits = [
         (r#""format":1"#, r#""format":2"#, "this is format 2"),
-        (r#""format":1,"case":1,"puzzle""#, r#""format":2,"task""#, "this is format 2"),
+        (
+            r#""format":1,"case":1,"puzzle""#,
+            r#""format":2,"task""#,
+            "this is format 2",
+        ),
         ("mapf", "chess", "the rules \"chess\""),
         ("optimal", "perfect", "the status \"perfect\""),
-        (r#""rules""#, r#""wrap":true,"rules""#, "the key `wrap` is unknown"),
-        (r#""rules""#, r#""chains":true,"rules""#, "the key `chains` is unknown"),
+        (
+            r#""rules""#,
+            r#""wrap":true,"rules""#,
+            "the key `wrap` is unknown",
+        ),
+        (
+            r#""rules""#,
+            r#""chains":true,"rules""#,
+            "the key `chains` is unknown",
+        ),
         ("#...#", "#.x.#", "holds 'x'"),
-        (r##""#...#""##, r##""#...#",".""##, "row 1 of the board has 1 cells"),
-        (r#""starts":[[1,0]]"#, r#""starts":[[0,0]]"#, "the start of piece 0, (0,0), is not a free cell"),
+        (
+            r##""#...#""##,
+            r##""#...#",".""##,
+            "row 1 of the board has 1 cells",
+        ),
+        (
+            r#""starts":[[1,0]]"#,
+            r#""starts":[[0,0]]"#,
+            "the start of piece 0, (0,0), is not a free cell",
+        ),
         ("]]]}", "]]]", "the record is cut short"),
     ];
     for (old, new, cause) in edits {

@@ -10,27 +10,46 @@ use crate::{answers, run, scratch_folder};
 const RECORDS: &str = include_str!("../released/records.jsonl");
 
 fn parsed(records: &str) -> Vec<Value> {
-    records.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    records
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
 fn records_of_every_status_and_both_families_verify() {
     let records = parsed(RECORDS);
-    let kinds = BTreeSet::from_iter(records.iter().map(|it| (it["puzzle"]["rules"].as_str(), it["status"].as_str())));
+    let kinds = BTreeSet::from_iter(
+        records
+            .iter()
+            .map(|it| (it["puzzle"]["rules"].as_str(), it["status"].as_str())),
+    );
     assert_eq!(kinds.len(), 2 * 5);
     let verdicts = answers("verify", RECORDS);
     assert_eq!(verdicts.lines().count(), records.len());
     for (verdict, record) in verdicts.lines().zip(records) {
-        assert_eq!(verdict.contains(": ok: "), record["plan"].is_array(), "{verdict}");
+        assert_eq!(
+            verdict.contains(": ok: "),
+            record["plan"].is_array(),
+            "{verdict}"
+        );
     }
 }
 
 #[test]
 fn each_record_is_drawn_both_ways() {
     let folder = scratch_folder("released");
-    for (record, name) in RECORDS.lines().flat_map(|record| [(record, "it.svg"), (record, "it.html")]) {
+    for (record, name) in RECORDS
+        .lines()
+        .flat_map(|record| [(record, "it.svg"), (record, "it.html")])
+    {
         answers(&format!("show -o {}", folder.join(name).display()), record);
-        assert!(!fs::read_to_string(folder.join(name)).unwrap().contains("This record is faulty"), "{record}");
+        assert!(
+            !fs::read_to_string(folder.join(name))
+                .unwrap()
+                .contains("This record is faulty"),
+            "{record}"
+        );
     }
 }
 
@@ -39,22 +58,44 @@ fn each_record_solves_again_to_the_same_puzzle_and_keys_within_its_bounds() {
     let solved = parsed(&run("solve --time-limit 1 --threads 1", RECORDS).stdout);
     assert_eq!(solved.len(), RECORDS.lines().count());
     for (old, new) in parsed(RECORDS).iter().zip(solved) {
-        assert_eq!((&new["format"], &new["puzzle"]), (&old["format"], &old["puzzle"]));
+        assert_eq!(
+            (&new["format"], &new["puzzle"]),
+            (&old["format"], &old["puzzle"])
+        );
         let figure = |record: &Value, key: &str| record[key].as_u64().unwrap_or(u64::MAX);
-        assert!(figure(old, "lower_bound") <= figure(&new, "length"), "{new}");
-        assert!(figure(&new, "lower_bound") <= figure(old, "length"), "{new}");
+        assert!(
+            figure(old, "lower_bound") <= figure(&new, "length"),
+            "{new}"
+        );
+        assert!(
+            figure(&new, "lower_bound") <= figure(old, "length"),
+            "{new}"
+        );
         if old["status"] == "optimal" || old["status"] == "unsolvable" {
-            assert_eq!((&new["status"], &new["length"]), (&old["status"], &old["length"]));
-            assert!(new.as_object().unwrap().keys().eq(old.as_object().unwrap().keys()), "{new}");
+            assert_eq!(
+                (&new["status"], &new["length"]),
+                (&old["status"], &old["length"])
+            );
+            assert!(
+                new.as_object()
+                    .unwrap()
+                    .keys()
+                    .eq(old.as_object().unwrap().keys()),
+                "{new}"
+            );
         }
     }
 }
 
 #[test]
 fn paths_and_jump_files_are_read() {
-    let verdict = answers("verify --scen tests/released/hall.scen tests/released/hall.paths", "");
+    let verdict = answers(
+        "verify --scen tests/released/hall.scen tests/released/hall.paths",
+        "",
+    );
     assert_eq!(verdict, "ok: agents=2 makespan=8 sum_of_costs=15\n");
     let record = &parsed(&answers("jump tests/released/leap.toml --json", ""))[0];
-    let is_same = |old: &Value| (&old["puzzle"], &old["length"]) == (&record["puzzle"], &record["length"]);
+    let is_same =
+        |old: &Value| (&old["puzzle"], &old["length"]) == (&record["puzzle"], &record["length"]);
     assert!(parsed(RECORDS).iter().any(is_same), "{record}");
 }

@@ -13,10 +13,21 @@ fn shown(name: &str, flags: &str, records: &str) -> (String, String) {
 
 #[test]
 fn a_page_holds_every_record_and_nothing_from_elsewhere() {
-    let (page, notes) = shown("all.html", "", &answers("ghosts --json", format!("{MAZE}{DEAD_END}")));
-    assert_eq!((page.matches(r#"<script class="scene""#).count(), &*notes), (2, ""));
+    let (page, notes) = shown(
+        "all.html",
+        "",
+        &answers("ghosts --json", format!("{MAZE}{DEAD_END}")),
+    );
+    assert_eq!(
+        (page.matches(r#"<script class="scene""#).count(), &*notes),
+        (2, "")
+    );
     assert!(page.contains("Optimal: 6 steps") && page.contains("Unsolvable"));
-    assert!(!["://", "src=", "href=", "\nimport "].iter().any(|outside| page.contains(outside)));
+    assert!(
+        !["://", "src=", "href=", "\nimport "]
+            .iter()
+            .any(|outside| page.contains(outside))
+    );
 }
 
 #[test]
@@ -39,9 +50,17 @@ fn text_from_a_record_stays_text() {
 #[test]
 fn a_faulty_plan_is_drawn_with_its_fault() {
     let record = answers("ghosts --json", MAZE);
-    for (name, wrong) in [("wall.svg", "[[0,0],[5,2]]"), ("outside.svg", "[[99,0],[5,2]]"), ("short.html", "[]")] {
+    for (name, wrong) in [
+        ("wall.svg", "[[0,0],[5,2]]"),
+        ("outside.svg", "[[99,0],[5,2]]"),
+        ("short.html", "[]"),
+    ] {
         let (picture, notes) = shown(name, "", &record.replacen("[[2,2],[5,2]]", wrong, 1));
-        assert!(picture.contains("This record is faulty") && notes.contains("record 1 is faulty: step 1"), "{notes}");
+        assert!(
+            picture.contains("This record is faulty")
+                && notes.contains("record 1 is faulty: step 1"),
+            "{notes}"
+        );
     }
 }
 
@@ -51,9 +70,26 @@ fn bad_input_leaves_the_old_file_and_no_other() {
     let path = folder.join("plan.html");
     fs::write(&path, "old").unwrap();
     let record = answers("ghosts --json", MAZE);
-    for (flags, input) in [("", format!("{record}{{]")), ("", String::new()), ("--record 2", record.clone())] {
-        assert_eq!(run(&format!("show -o {} {flags}", path.display()), input).code, 2);
-        assert_eq!((&*fs::read_to_string(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), ("old", 1));
+    for (flags, input) in [
+        ("", format!("{record}{{]")),
+        ("", String::new()),
+        ("--record 2", record.clone()),
+    ] {
+        assert_eq!(
+            run(&format!("show -o {} {flags}", path.display()), input).code,
+            2
+        );
+        assert_eq!(
+            (
+                &*fs::read_to_string(&path).unwrap(),
+                fs::read_dir(&folder).unwrap().count()
+            ),
+            ("old", 1)
+        );
     }
-    assert!(run("show -o plan.png", record).stderr.contains("must end in .html or .svg"));
+    assert!(
+        run("show -o plan.png", record)
+            .stderr
+            .contains("must end in .html or .svg")
+    );
 }

@@ -36,11 +36,15 @@ impl<const REVERSIBLE: bool> Space for Graph<REVERSIBLE> {
     }
 
     fn moves_to_goal(&self, &node: &u32) -> u32 {
-        self.to_goal.as_ref().map_or(0, |bounds| bounds[node as usize])
+        self.to_goal
+            .as_ref()
+            .map_or(0, |bounds| bounds[node as usize])
     }
 
     fn moves_from_start(&self, &node: &u32) -> u32 {
-        self.from_start.as_ref().map_or(0, |bounds| bounds[node as usize])
+        self.from_start
+            .as_ref()
+            .map_or(0, |bounds| bounds[node as usize])
     }
 }
 
@@ -75,29 +79,56 @@ fn distances(edges: &[Vec<u32>], sources: &[u32]) -> Vec<Option<u32>> {
     while let Some((node, distance)) = queue.pop_front() {
         if distances[node as usize].is_none() {
             distances[node as usize] = Some(distance);
-            queue.extend(edges[node as usize].iter().map(|&next| (next, distance + 1)));
+            queue.extend(
+                edges[node as usize]
+                    .iter()
+                    .map(|&next| (next, distance + 1)),
+            );
         }
     }
     distances
 }
 
 /// Checks one random graph with random settings against plain distances.
-fn check_random_graph<const REVERSIBLE: bool>(rng: &mut Rng, nodes: u32, edge_count: u32, reach: u32) -> bool {
-    let (mut edges, mut reverse) = (vec![Vec::new(); nodes as usize], vec![Vec::new(); nodes as usize]);
+fn check_random_graph<const REVERSIBLE: bool>(
+    rng: &mut Rng,
+    nodes: u32,
+    edge_count: u32,
+    reach: u32,
+) -> bool {
+    let (mut edges, mut reverse) = (
+        vec![Vec::new(); nodes as usize],
+        vec![Vec::new(); nodes as usize],
+    );
     for _ in 0..edge_count {
         let from = rng.u32(0..nodes);
         let to = (from + rng.u32(0..reach)) % nodes;
-        for (from, to) in [(from, to), (to, from)].into_iter().take(1 + usize::from(REVERSIBLE)) {
+        for (from, to) in [(from, to), (to, from)]
+            .into_iter()
+            .take(1 + usize::from(REVERSIBLE))
+        {
             edges[from as usize].push(to);
             reverse[to as usize].push(from);
         }
     }
-    let [starts, goals] = [(); 2].map(|()| (0..rng.u8(1..=3)).map(|_| rng.u32(0..nodes)).collect::<Vec<_>>());
+    let [starts, goals] = [(); 2].map(|()| {
+        (0..rng.u8(1..=3))
+            .map(|_| rng.u32(0..nodes))
+            .collect::<Vec<_>>()
+    });
     let (from_start, to_goal) = (distances(&edges, &starts), distances(&reverse, &goals));
-    let expected = goals.iter().filter_map(|&goal| from_start[goal as usize]).min();
+    let expected = goals
+        .iter()
+        .filter_map(|&goal| from_start[goal as usize])
+        .min();
     // Admissible, but far from consistent.
     let mut weakened = |exact: &[Option<u32>]| {
-        rng.bool().then(|| exact.iter().map(|distance| rng.u32(0..=distance.unwrap_or(30))).collect())
+        rng.bool().then(|| {
+            exact
+                .iter()
+                .map(|distance| rng.u32(0..=distance.unwrap_or(30)))
+                .collect()
+        })
     };
     let (to_goal_bounds, from_start_bounds) = (weakened(&to_goal), weakened(&from_start));
     let graph = Graph::<REVERSIBLE> {
@@ -122,21 +153,45 @@ fn check_random_graph<const REVERSIBLE: bool>(rng: &mut Rng, nodes: u32, edge_co
             continue;
         };
         assert!(starts.contains(&path[0]) && goals.contains(&path[path.len() - 1]));
-        assert!(path.windows(2).all(|step| graph.edges[step[0] as usize].contains(&step[1])));
+        assert!(
+            path.windows(2)
+                .all(|step| graph.edges[step[0] as usize].contains(&step[1]))
+        );
     }
     let max_moves = rng.u32(0..=expected.unwrap_or(5) + 1);
-    match search().limits(Limits::new().max_moves(max_moves)).shortest(ends().0, ends().1) {
+    match search()
+        .limits(Limits::new().max_moves(max_moves))
+        .shortest(ends().0, ends().1)
+    {
         Outcome::OverMaxMoves { lower_bound } => {
             assert!((max_moves + 1..=expected.unwrap_or(u32::MAX)).contains(&lower_bound))
         }
-        outcome => assert!(outcome.length() == expected && expected <= Some(max_moves), "{outcome:?}"),
+        outcome => assert!(
+            outcome.length() == expected && expected <= Some(max_moves),
+            "{outcome:?}"
+        ),
     }
-    let mut layers = vec![0; from_start.iter().flatten().max().map_or(0, |&depth| depth as usize + 1)];
-    from_start.iter().flatten().for_each(|&depth| layers[depth as usize] += 1);
+    let mut layers = vec![
+        0;
+        from_start
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |&depth| depth as usize + 1)
+    ];
+    from_start
+        .iter()
+        .flatten()
+        .for_each(|&depth| layers[depth as usize] += 1);
     let census = search().count_layers(ends().0);
     assert_eq!((&census.layers, census.is_complete), (&layers, true));
-    let census = search().limits(Limits::new().max_moves(2)).count_layers(ends().0);
-    assert_eq!((&*census.layers, census.is_complete), (&layers[..layers.len().min(3)], layers.len() < 3));
+    let census = search()
+        .limits(Limits::new().max_moves(2))
+        .count_layers(ends().0);
+    assert_eq!(
+        (&*census.layers, census.is_complete),
+        (&layers[..layers.len().min(3)], layers.len() < 3)
+    );
     expected.is_some()
 }
 
@@ -148,7 +203,12 @@ fn small_graphs_give_their_true_distances() {
         let nodes = rng.u32(1..300);
         let reach = rng.u32(2..nodes + 2);
         solvable += u32::from(check_random_graph::<true>(&mut rng, nodes, nodes, reach));
-        solvable += u32::from(check_random_graph::<false>(&mut rng, nodes, 2 * nodes, reach));
+        solvable += u32::from(check_random_graph::<false>(
+            &mut rng,
+            nodes,
+            2 * nodes,
+            reach,
+        ));
     }
     assert!((1000..2900).contains(&solvable), "{solvable} solvable");
 }
@@ -180,8 +240,14 @@ fn a_side_that_runs_out_ends_a_search_whose_other_side_is_endless() {
         }
     }
 
-    assert_eq!(Search::new(&Islands).shortest([1], [-1]), Outcome::Unsolvable);
-    assert_eq!(Search::new(&Islands).shortest([-1], [1]), Outcome::Unsolvable);
+    assert_eq!(
+        Search::new(&Islands).shortest([1], [-1]),
+        Outcome::Unsolvable
+    );
+    assert_eq!(
+        Search::new(&Islands).shortest([-1], [1]),
+        Outcome::Unsolvable
+    );
 }
 
 #[test]
@@ -199,8 +265,17 @@ fn each_limit_stops_a_search_with_a_true_bound() {
             }
         };
         // All ones takes 31 doublings and 31 increments.
-        let outcome = Search::new(&OneWay).limits(limits).on_progress(cancel_later).shortest([1], [u32::MAX]);
-        let Outcome::Stopped { reason, lower_bound } = outcome else { panic!("{outcome:?}") };
+        let outcome = Search::new(&OneWay)
+            .limits(limits)
+            .on_progress(cancel_later)
+            .shortest([1], [u32::MAX]);
+        let Outcome::Stopped {
+            reason,
+            lower_bound,
+        } = outcome
+        else {
+            panic!("{outcome:?}")
+        };
         assert_eq!(reason, expected);
         assert!((1..=62).contains(&lower_bound));
     }
@@ -227,9 +302,22 @@ fn one_state_with_endless_successors_can_be_stopped() {
     }
 
     for width in [2, 100_000] {
-        let search = || Search::new(Box::leak(Box::new(Fan(width)))).threads(2).limits(Limits::new().memory(48 << 20));
-        assert_eq!(search().shortest([0], [u64::MAX]), Outcome::Stopped { reason: Stop::Memory, lower_bound: 2 });
-        assert_eq!(search().shortest([0], [900_000]), Outcome::Shortest(vec![0, 1, 900_000]));
+        let search = || {
+            Search::new(Box::leak(Box::new(Fan(width))))
+                .threads(2)
+                .limits(Limits::new().memory(48 << 20))
+        };
+        assert_eq!(
+            search().shortest([0], [u64::MAX]),
+            Outcome::Stopped {
+                reason: Stop::Memory,
+                lower_bound: 2
+            }
+        );
+        assert_eq!(
+            search().shortest([0], [900_000]),
+            Outcome::Shortest(vec![0, 1, 900_000])
+        );
     }
 }
 
@@ -301,21 +389,43 @@ fn a_mirror_gives_true_distances_both_odd_and_even() {
             // The two halves are joined only at the far end, so that the search is long.
             let from = rng.u32(0..pairs);
             let to = (from + rng.u32(0..=pairs / 30 + 3)).min(pairs - 1);
-            let (from, to) = (2 * from, 2 * to + u32::from(from >= pairs - pairs / 8 - 1 && rng.u8(0..8) == 0));
-            for (from, to) in [(from, to), (to, from), (from ^ 1, to ^ 1), (to ^ 1, from ^ 1)] {
+            let (from, to) = (
+                2 * from,
+                2 * to + u32::from(from >= pairs - pairs / 8 - 1 && rng.u8(0..8) == 0),
+            );
+            for (from, to) in [
+                (from, to),
+                (to, from),
+                (from ^ 1, to ^ 1),
+                (to ^ 1, from ^ 1),
+            ] {
                 edges[from as usize].push(to);
             }
         }
         let start = 2 * rng.u32(0..=pairs / 20);
         let exact = distances(&edges, &[start ^ 1]);
-        let to_goal =
-            (round % 3 == 0).then(|| exact.iter().map(|distance| rng.u32(0..=distance.unwrap_or(9))).collect());
-        let space = Mirrored(Graph { edges, ranked: round % 2 == 0, to_goal, ..Graph::default() });
-        let outcome = Search::new(&space).threads(2).shortest([start], [start ^ 1]);
+        let to_goal = (round % 3 == 0).then(|| {
+            exact
+                .iter()
+                .map(|distance| rng.u32(0..=distance.unwrap_or(9)))
+                .collect()
+        });
+        let space = Mirrored(Graph {
+            edges,
+            ranked: round % 2 == 0,
+            to_goal,
+            ..Graph::default()
+        });
+        let outcome = Search::new(&space)
+            .threads(2)
+            .shortest([start], [start ^ 1]);
         assert_eq!(outcome.length(), exact[start as usize]);
         if let Some(path) = outcome.path() {
             assert_eq!((path[0], path[path.len() - 1]), (start, start ^ 1));
-            assert!(path.windows(2).all(|step| space.0.edges[step[0] as usize].contains(&step[1])));
+            assert!(
+                path.windows(2)
+                    .all(|step| space.0.edges[step[0] as usize].contains(&step[1]))
+            );
             by_parity[path.len() % 2] += 1;
         }
     }
@@ -338,10 +448,18 @@ fn a_long_path_through_retired_layers_is_read_back_within_little_memory() {
     }
 
     // The three million states would take 24 MB on their own.
-    let outcome = Search::new(&Tube).limits(Limits::new().memory(14 << 20)).shortest([(0, 0)], [(3000, 511)]);
+    let outcome = Search::new(&Tube)
+        .limits(Limits::new().memory(14 << 20))
+        .shortest([(0, 0)], [(3000, 511)]);
     let path = outcome.path().unwrap();
-    assert_eq!((path.len(), path[0], path[3009]), (3010, (0, 0), (3000, 511)));
-    assert!(path.windows(2).all(|step| step[0].0.abs_diff(step[1].0) + (step[0].1 ^ step[1].1).count_ones() == 1));
+    assert_eq!(
+        (path.len(), path[0], path[3009]),
+        (3010, (0, 0), (3000, 511))
+    );
+    assert!(
+        path.windows(2)
+            .all(|step| step[0].0.abs_diff(step[1].0) + (step[0].1 ^ step[1].1).count_ones() == 1)
+    );
 }
 
 #[test]
@@ -354,7 +472,11 @@ fn states_that_own_memory_are_searched_and_counted_against_the_limit() {
 
         fn successors(&self, word: &String, next: &mut impl Sink<String>) {
             next.push_all(["a", "b", "c"].map(|letter| format!("{word}{letter}")));
-            next.push_all(word.len().checked_sub(1).map(|shorter| word[..shorter].to_owned()));
+            next.push_all(
+                word.len()
+                    .checked_sub(1)
+                    .map(|shorter| word[..shorter].to_owned()),
+            );
         }
 
         fn heap_bytes(&self, _: &String) -> usize {
@@ -362,9 +484,20 @@ fn states_that_own_memory_are_searched_and_counted_against_the_limit() {
         }
     }
 
-    let search = |limits| Search::new(&Words).threads(2).limits(limits).shortest(["a".repeat(10)], ["b".repeat(10)]);
+    let search = |limits| {
+        Search::new(&Words)
+            .threads(2)
+            .limits(limits)
+            .shortest(["a".repeat(10)], ["b".repeat(10)])
+    };
     assert_eq!(search(Limits::new()).length(), Some(20));
-    assert!(matches!(search(Limits::new().memory(32 << 20)), Outcome::Stopped { reason: Stop::Memory, .. }));
+    assert!(matches!(
+        search(Limits::new().memory(32 << 20)),
+        Outcome::Stopped {
+            reason: Stop::Memory,
+            ..
+        }
+    ));
 }
 
 #[test]
@@ -377,11 +510,17 @@ fn successors_that_prune_toward_the_goal_do_not_prune_the_backward_side() {
 
         fn successors(&self, &number: &i32, next: &mut impl Sink<i32>) {
             let moves_left = next.moves_left().unwrap_or(u32::MAX);
-            next.push_all([number - 1, number + 1].into_iter().filter(|next| next.abs_diff(20) <= moves_left));
+            next.push_all(
+                [number - 1, number + 1]
+                    .into_iter()
+                    .filter(|next| next.abs_diff(20) <= moves_left),
+            );
         }
     }
 
     // With several starts, the backward side is the smaller, and grows all the way.
-    let outcome = Search::new(&Line).limits(Limits::new().max_moves(20)).shortest([0, -2, -4, -6], [20]);
+    let outcome = Search::new(&Line)
+        .limits(Limits::new().max_moves(20))
+        .shortest([0, -2, -4, -6], [20]);
     assert_eq!(outcome.length(), Some(20));
 }

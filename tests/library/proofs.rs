@@ -21,8 +21,18 @@ pub fn record_of(puzzle: &Puzzle, solution: &Solution) -> Value {
 
 /// Whether the record's proof can be read, and shows its bounds.
 pub fn is_shown(record: &Value) -> bool {
-    let Record { puzzle, claim, certificate, .. } = Reader::new(record.to_string().as_bytes()).next().unwrap().unwrap();
-    let verdict = certificate.unwrap().map(|it| check::certificate(&puzzle, &claim, &it, &Limits::new()));
+    let Record {
+        puzzle,
+        claim,
+        certificate,
+        ..
+    } = Reader::new(record.to_string().as_bytes())
+        .next()
+        .unwrap()
+        .unwrap();
+    let verdict = certificate
+        .unwrap()
+        .map(|it| check::certificate(&puzzle, &claim, &it, &Limits::new()));
     assert!(!matches!(verdict, Ok(Err(Unproved::Stopped(_)))));
     verdict == Ok(Ok(()))
 }
@@ -40,23 +50,37 @@ pub fn mutations(proof: &Value) -> Vec<Value> {
     match proof {
         Value::Number(number) => {
             let number = number.as_i64().unwrap();
-            [number - 1, number + 1, 2 * number + 2, 0, 65_535, i64::MAX].map(Value::from).into()
+            [number - 1, number + 1, 2 * number + 2, 0, 65_535, i64::MAX]
+                .map(Value::from)
+                .into()
         }
         Value::Array(items) => {
-            let changed = items.iter().enumerate().take(6).flat_map(|(at, item)| with(&|whole| &mut whole[at], item));
-            let resized = items
-                .split_last()
-                .map(|(last, rest)| [json!(rest), json!([&items[..], std::slice::from_ref(last)].concat())]);
+            let changed = items
+                .iter()
+                .enumerate()
+                .take(6)
+                .flat_map(|(at, item)| with(&|whole| &mut whole[at], item));
+            let resized = items.split_last().map(|(last, rest)| {
+                [
+                    json!(rest),
+                    json!([&items[..], std::slice::from_ref(last)].concat()),
+                ]
+            });
             changed.chain(resized.into_iter().flatten()).collect()
         }
-        Value::Object(fields) => fields.iter().flat_map(|(key, part)| with(&|whole| &mut whole[key], part)).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(key, part)| with(&|whole| &mut whole[key], part))
+            .collect(),
         _ => Vec::new(),
     }
 }
 
 /// The same puzzle beside a cell so far off that it no longer counts as a small board.
 pub fn widened(puzzle: &MapfPuzzle) -> MapfPuzzle {
-    let grid = Grid::from_fn(20, 3, |cell| puzzle.grid().is_free(cell) || cell == Cell::new(19, 0));
+    let grid = Grid::from_fn(20, 3, |cell| {
+        puzzle.grid().is_free(cell) || cell == Cell::new(19, 0)
+    });
     MapfPuzzle::new(grid, puzzle.starts().into(), puzzle.goals().into()).unwrap()
 }
 
@@ -72,23 +96,44 @@ fn every_answer_is_shown_by_its_proof() {
         1 => (0..6u32).prop_map(|moves| Limits::new().max_moves(moves)),
         1 => (0..3000usize).prop_map(|bytes| Limits::new().memory(bytes)),
     ];
-    for_all(3000, (any_puzzle(), prop::sample::select(Algorithm::ALL), limits), |(puzzle, algorithm, limits)| {
-        let solution = halfway::solve(&puzzle, &Options::new().algorithm(algorithm).limits(limits)).unwrap();
-        let record = record_of(&puzzle, &solution);
-        assert!(is_shown(&record), "{record}");
-        let words = [&record["status"], &record["proof"]["lower_bound"]["by"]];
-        seen.borrow_mut().extend(words.map(|word| word.as_str().unwrap().to_owned()));
-    });
-    let expected = ["bottleneck", "distance", "optimal", "over_max_moves", "search", "unknown", "unsolvable", "walls"];
-    assert!(expected.iter().all(|word| seen.borrow().contains(*word)), "{seen:?}");
+    for_all(
+        3000,
+        (any_puzzle(), prop::sample::select(Algorithm::ALL), limits),
+        |(puzzle, algorithm, limits)| {
+            let solution =
+                halfway::solve(&puzzle, &Options::new().algorithm(algorithm).limits(limits))
+                    .unwrap();
+            let record = record_of(&puzzle, &solution);
+            assert!(is_shown(&record), "{record}");
+            let words = [&record["status"], &record["proof"]["lower_bound"]["by"]];
+            seen.borrow_mut()
+                .extend(words.map(|word| word.as_str().unwrap().to_owned()));
+        },
+    );
+    let expected = [
+        "bottleneck",
+        "distance",
+        "optimal",
+        "over_max_moves",
+        "search",
+        "unknown",
+        "unsolvable",
+        "walls",
+    ];
+    assert!(
+        expected.iter().all(|word| seen.borrow().contains(*word)),
+        "{seen:?}"
+    );
 }
 
 #[test]
 fn no_proof_shows_a_false_claim() {
     for_all(1000, (any_puzzle(), any_puzzle()), |(puzzle, other)| {
-        let [mut record, other] =
-            [puzzle, other].map(|it| record_of(&it, &halfway::solve(&it, &Options::new()).unwrap()));
-        let Some(length) = record["length"].as_u64() else { return };
+        let [mut record, other] = [puzzle, other]
+            .map(|it| record_of(&it, &halfway::solve(&it, &Options::new()).unwrap()));
+        let Some(length) = record["length"].as_u64() else {
+            return;
+        };
         let arguments = [
             json!({"by": "walls"}),
             json!({"by": "search", "pieces": [0]}),
@@ -98,7 +143,10 @@ fn no_proof_shows_a_false_claim() {
         let mut proofs = Vec::from(arguments.map(|argument| json!({"lower_bound": argument})));
         proofs.extend([record["proof"].clone(), other["proof"].clone()]);
         proofs.extend(mutations(&record["proof"]));
-        for (proof, bound) in proofs.iter().flat_map(|proof| [(proof, json!(length + 1)), (proof, Value::Null)]) {
+        for (proof, bound) in proofs
+            .iter()
+            .flat_map(|proof| [(proof, json!(length + 1)), (proof, Value::Null)])
+        {
             (record["proof"], record["lower_bound"]) = (proof.clone(), bound);
             assert!(!is_shown(&record), "{record}");
         }
@@ -110,25 +158,44 @@ fn a_search_that_cannot_end_is_stopped_by_either_limit() {
     // Rings of agents on a full board, each of whose steps has countless choices.
     let grid = Grid::from_fn(40, 40, |_| true);
     let starts = Vec::from_iter(grid.free_cells().step_by(2));
-    let puzzle = MapfPuzzle::new(grid, starts.clone(), starts.into_iter().rev().collect()).unwrap().into();
-    let mut claim =
-        halfway::Claim::from(halfway::solve(&puzzle, &Options::new().limits(Limits::new().max_moves(0))).unwrap());
+    let puzzle = MapfPuzzle::new(grid, starts.clone(), starts.into_iter().rev().collect())
+        .unwrap()
+        .into();
+    let mut claim = halfway::Claim::from(
+        halfway::solve(&puzzle, &Options::new().limits(Limits::new().max_moves(0))).unwrap(),
+    );
     claim.lower_bound = None;
     let verdict = |limits| check::certificate(&puzzle, &claim, &Proof::Search.into(), &limits);
-    assert_eq!(verdict(Limits::new().time(Duration::from_millis(200))), Err(Unproved::Stopped(Stop::Time)));
-    assert_eq!(verdict(Limits::new().memory(32 << 20)), Err(Unproved::Stopped(Stop::Memory)));
+    assert_eq!(
+        verdict(Limits::new().time(Duration::from_millis(200))),
+        Err(Unproved::Stopped(Stop::Time))
+    );
+    assert_eq!(
+        verdict(Limits::new().memory(32 << 20)),
+        Err(Unproved::Stopped(Stop::Memory))
+    );
 }
 
 #[test]
 fn the_checker_borrows_nothing_from_the_solvers() {
-    let entries = ["src/check", "src/check/sum"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
-    let files = Vec::from_iter(entries.map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("sum")));
+    let entries = ["src/check", "src/check/sum"]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let files = Vec::from_iter(
+        entries
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| !path.ends_with("sum")),
+    );
     assert!(files.len() > 5);
     for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
-        let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let mut code = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
         assert!(
-            code.all(|line| !["mapf::", "jump::", "Graph", "Slope"].iter().any(|name| line.contains(name))),
+            code.all(|line| !["mapf::", "jump::", "Graph", "Slope"]
+                .iter()
+                .any(|name| line.contains(name))),
             "{file:?}"
         );
     }

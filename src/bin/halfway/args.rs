@@ -8,7 +8,9 @@ use clap::{Args, Parser, Subcommand};
 use halfway::format::export::Kind;
 use halfway::{Algorithm, Objective};
 
-use crate::values::{choice, objective_flag, parse_count, parse_percent, parse_seconds, parse_size, parse_whole};
+use crate::values::{
+    choice, objective_flag, parse_count, parse_percent, parse_seconds, parse_size, parse_whole,
+};
 
 pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault, or a bound that is not shown. 2: bad input or usage. \
     3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. \
@@ -16,7 +18,10 @@ pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fau
 
 /// Provably shortest plans for pieces on a board
 #[derive(Parser)]
-#[command(version, after_help = "Example:\n  halfway ghosts examples/ghosts.txt --plan")]
+#[command(
+    version,
+    after_help = "Example:\n  halfway ghosts examples/ghosts.txt --plan"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -43,7 +48,9 @@ pub enum Command {
     /// Prints one line: status, makespan, lower_bound, sum_of_costs, agents and seconds, and then
     /// sum_lower_bound if the objective has the sum. At a limit
     /// or on Ctrl-C it gives the best plan so far.
-    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --agents 20 --time-limit 5 --paths plan.txt")]
+    #[command(
+        after_help = "Example:\n  halfway mapf examples/depot.scen --agents 20 --time-limit 5 --paths plan.txt"
+    )]
     Mapf(MapfArgs),
 
     /// Fewest moves for a step-and-jump puzzle, such as Halma or Chinese Checkers, drawn in TOML
@@ -67,13 +74,17 @@ pub enum Command {
     ///
     /// Prints one verdict a record. A plan must be legal, join the starts to the goals and agree
     /// with its record's figures.
-    #[command(after_help = "Example:\n  halfway ghosts examples/ghosts.txt --json --proof | halfway verify --proofs")]
+    #[command(
+        after_help = "Example:\n  halfway ghosts examples/ghosts.txt --json --proof | halfway verify --proofs"
+    )]
     Verify(VerifyArgs),
 
     /// Draw records as a page to explore (.html) or an animated picture (.svg)
     ///
     /// Either is one file that needs nothing else. A page holds all the records; a picture, the first.
-    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway show -o depot.html")]
+    #[command(
+        after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway show -o depot.html"
+    )]
     Show(ShowArgs),
 
     /// Turn records into the files that other programs take
@@ -81,15 +92,22 @@ pub enum Command {
     /// `paths` is for mapf-visualizer, `by-agent` is as the CBS solvers write, and `yaml` is the
     /// schedule of libMultiRobotPlanning: each holds one plan. `tracker` is a submission to the MAPF
     /// Tracker, and `csv` has a row of figures for each record.
-    #[command(after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway export csv")]
+    #[command(
+        after_help = "Example:\n  halfway mapf examples/depot.scen --json | halfway export csv"
+    )]
     Export(ExportArgs),
 
     /// Make test data from a seed
-    #[command(subcommand, after_help = "Example:\n  halfway generate ghosts --hard --seed 7 | halfway ghosts")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  halfway generate ghosts --hard --seed 7 | halfway ghosts"
+    )]
     Generate(Generate),
 
     /// Print a script that completes this command's arguments
-    #[command(after_help = "Example:\n  halfway completions bash > ~/.local/share/bash-completion/completions/halfway")]
+    #[command(
+        after_help = "Example:\n  halfway completions bash > ~/.local/share/bash-completion/completions/halfway"
+    )]
     Completions {
         /// The shell that will run the script
         shell: clap_complete::Shell,
@@ -103,7 +121,9 @@ pub enum Command {
 #[derive(Subcommand)]
 pub enum Generate {
     /// Solvable mazes that keep every promise of UVa 1601
-    #[command(after_help = "Example:\n  halfway generate ghosts --cases 100 --width 7 --height 6 --hard > cases.txt")]
+    #[command(
+        after_help = "Example:\n  halfway generate ghosts --cases 100 --width 7 --height 6 --hard > cases.txt"
+    )]
     Ghosts {
         #[command(flatten)]
         series: Series,
@@ -126,7 +146,9 @@ pub enum Generate {
     },
 
     /// Cases of POJ 1198 that need 6 to 10 moves, so that about half are YES
-    #[command(after_help = "Example:\n  halfway generate solitaire --cases 1000 --seed 2 > cases.txt")]
+    #[command(
+        after_help = "Example:\n  halfway generate solitaire --cases 1000 --seed 2 > cases.txt"
+    )]
     Solitaire {
         #[command(flatten)]
         series: Series,

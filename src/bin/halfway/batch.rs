@@ -22,7 +22,12 @@ const MAX_WARNINGS: usize = 20;
 
 /// Solves and reports all of `cases`, which come from `input`.
 pub fn run(input: &Input<'_>, mut cases: Cases, reporter: &Reporter<'_>) -> Result<(), Failure> {
-    let batch = Batch { input, reporter, solver: Solver::new(reporter), order: Mutex::default() };
+    let batch = Batch {
+        input,
+        reporter,
+        solver: Solver::new(reporter),
+        order: Mutex::default(),
+    };
     let (process, began) = (reporter.process, Instant::now());
     let mut wants_threads = batch.solver.threads > 1;
     while batch.goes_on()
@@ -42,9 +47,13 @@ pub fn run(input: &Input<'_>, mut cases: Cases, reporter: &Reporter<'_>) -> Resu
         };
         wants_threads = false;
     }
-    let Order { reported, failure, .. } = std::mem::take(&mut *lock(&batch.order));
+    let Order {
+        reported, failure, ..
+    } = std::mem::take(&mut *lock(&batch.order));
     if reported == 0 && batch.goes_on() {
-        process.console.warn(&format!("{} holds no cases", input.name));
+        process
+            .console
+            .warn(&format!("{} holds no cases", input.name));
     }
     failure.map_or(Ok(()), Err)
 }
@@ -82,10 +91,14 @@ impl Batch<'_> {
             let workers = self.solver.threads.min(readings.len());
             let waiting = Mutex::new((lock(&self.order).reported + 1..).zip(readings));
             let next = || lock(&waiting).next().filter(|_| self.goes_on());
-            let work = || std::iter::from_fn(next).for_each(|(number, reading)| self.answer(number, reading, workers));
+            let work = || {
+                std::iter::from_fn(next)
+                    .for_each(|(number, reading)| self.answer(number, reading, workers))
+            };
             std::thread::scope(|scope| {
                 // A thread that cannot start leaves its cases to the others.
-                (1..workers).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+                (1..workers)
+                    .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
                 work();
             });
             if self.reporter.process.console.flush().is_err() {
@@ -111,7 +124,9 @@ impl Batch<'_> {
         let order = &mut *lock(&self.order);
         let mut ready = Some(answer);
         if number != order.reported + 1 {
-            order.early.extend(ready.take().map(|answer| (number, answer)));
+            order
+                .early
+                .extend(ready.take().map(|answer| (number, answer)));
         }
         while let Some(answer) = ready.filter(|_| !order.closed) {
             order.reported += 1;
@@ -127,14 +142,24 @@ impl Batch<'_> {
         let reported = answer.and_then(|(case, solution)| {
             for key in &case.overrides.unknown {
                 let key = format!("{key:.80}");
-                if order.unknown_options.len() < MAX_WARNINGS && order.unknown_options.insert(key.clone()) {
-                    let warning = format!("case {}: the option {key:?} is unknown, and is ignored", order.reported);
+                if order.unknown_options.len() < MAX_WARNINGS
+                    && order.unknown_options.insert(key.clone())
+                {
+                    let warning = format!(
+                        "case {}: the option {key:?} is unknown, and is ignored",
+                        order.reported
+                    );
                     self.reporter.process.console.warn(&warning);
                 }
             }
             order.closed = solution.stopped == Some(Stop::Cancelled);
-            self.reporter.report(order.reported, &case, &solution).map_err(|failure| (case.id, failure))
+            self.reporter
+                .report(order.reported, &case, &solution)
+                .map_err(|failure| (case.id, failure))
         });
-        reported.or_else(|(id, failure)| self.reporter.report_failure(order.reported, id.as_deref(), failure))
+        reported.or_else(|(id, failure)| {
+            self.reporter
+                .report_failure(order.reported, id.as_deref(), failure)
+        })
     }
 }

@@ -16,7 +16,11 @@ pub type Reading = Result<Case, (Option<String>, ReadError)>;
 
 impl Case {
     pub fn new(puzzle: impl Into<Puzzle>) -> Self {
-        Self { id: None, puzzle: puzzle.into(), overrides: Overrides::default() }
+        Self {
+            id: None,
+            puzzle: puzzle.into(),
+            overrides: Overrides::default(),
+        }
     }
 
     pub fn read(puzzle: Result<impl Into<Puzzle>, ReadError>) -> Reading {
@@ -25,7 +29,11 @@ impl Case {
 
     pub fn requested(Request { id, task, .. }: Request) -> Reading {
         match task {
-            Ok((puzzle, overrides)) => Ok(Self { id, puzzle, overrides }),
+            Ok((puzzle, overrides)) => Ok(Self {
+                id,
+                puzzle,
+                overrides,
+            }),
             Err(error) => Err((id, error)),
         }
     }
@@ -35,8 +43,16 @@ impl Case {
 pub fn bytes(case: &Case) -> usize {
     let grid = case.puzzle.grid();
     let board = usize::from(grid.width()).div_ceil(64) * 8 * usize::from(grid.height());
-    let text = case.id.iter().chain(&case.overrides.unknown).map(|text| text.len() + size_of::<String>());
+    let text = case
+        .id
+        .iter()
+        .chain(&case.overrides.unknown)
+        .map(|text| text.len() + size_of::<String>());
     // The plan to start from is copied once.
-    let plan = case.overrides.start_from.as_ref().map_or(0, |plan| 2 * plan.positions().len());
+    let plan = case
+        .overrides
+        .start_from
+        .as_ref()
+        .map_or(0, |plan| 2 * plan.positions().len());
     board + (3 + plan) * size_of::<Cell>() * case.puzzle.starts().len() + text.sum::<usize>()
 }

@@ -49,7 +49,11 @@ pub enum Failure {
 
 impl Failure {
     pub fn exit(&self) -> Exit {
-        if matches!(self, Self::Internal(_)) { Exit::Internal } else { Exit::BadInput }
+        if matches!(self, Self::Internal(_)) {
+            Exit::Internal
+        } else {
+            Exit::BadInput
+        }
     }
 
     /// Then the reader has all that it wants, and nothing is wrong.

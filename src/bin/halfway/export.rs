@@ -23,7 +23,10 @@ pub fn run(args: &ExportArgs, process: &'static Process) -> Result<(), Failure> 
         match exporter.add(&record) {
             Ok(text) => console.write(|output| output.write_all(text.as_bytes()))?,
             Err(error) => {
-                let cause = format!("{}: record {number} cannot be exported: {error}", input.name);
+                let cause = format!(
+                    "{}: record {number} cannot be exported: {error}",
+                    input.name
+                );
                 // The other records of a long run are still wanted.
                 first_refusal.get_or_insert((cause, 0)).1 += 1;
             }
@@ -37,6 +40,8 @@ pub fn run(args: &ExportArgs, process: &'static Process) -> Result<(), Failure> 
     read.and(match first_refusal {
         None => Ok(()),
         Some((cause, 1)) => Err(Failure::BadInput(cause)),
-        Some((cause, count)) => Err(Failure::BadInput(format!("{cause}; {count} records were left out in all"))),
+        Some((cause, count)) => Err(Failure::BadInput(format!(
+            "{cause}; {count} records were left out in all"
+        ))),
     })
 }

@@ -23,19 +23,34 @@ pub struct Feed(Receiver<(Reading, Ticket)>);
 impl Feed {
     /// Gives `cases` back if the system refuses a thread.
     pub fn start(cases: Cases, process: &'static Process) -> Result<Self, Cases> {
-        let ((hand_over, take_over), (sender, receiver)) = (channel::<Cases>(), sync_channel(MAX_WAITING));
+        let ((hand_over, take_over), (sender, receiver)) =
+            (channel::<Cases>(), sync_channel(MAX_WAITING));
         // Never joined, since it may wait for input after the run has ended.
         let _ = std::thread::Builder::new().spawn(move || {
             for reading in take_over.recv().into_iter().flatten() {
-                let bytes = reading.as_ref().map_or_else(|(id, _)| id.as_ref().map_or(0, String::len), case::bytes);
+                let bytes = reading
+                    .as_ref()
+                    .map_or_else(|(id, _)| id.as_ref().map_or(0, String::len), case::bytes);
                 let (holds_reader, answered) = (bytes > SMALL_BYTES).then(channel).unzip();
-                if sender.send((reading, Ticket { _busy: process.busy(), _holds_reader: holds_reader })).is_err() {
+                if sender
+                    .send((
+                        reading,
+                        Ticket {
+                            _busy: process.busy(),
+                            _holds_reader: holds_reader,
+                        },
+                    ))
+                    .is_err()
+                {
                     return;
                 }
                 answered.iter().for_each(|answered| _ = answered.recv());
             }
         });
-        hand_over.send(cases).map(|()| Self(receiver)).map_err(|unsent| unsent.0)
+        hand_over
+            .send(cases)
+            .map(|()| Self(receiver))
+            .map_err(|unsent| unsent.0)
     }
 }
 
@@ -44,6 +59,10 @@ impl Iterator for Feed {
     type Item = (Vec<Reading>, Vec<Ticket>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(std::iter::once(self.0.recv().ok()?).chain(self.0.try_iter().take(MAX_WAITING - 1)).unzip())
+        Some(
+            std::iter::once(self.0.recv().ok()?)
+                .chain(self.0.try_iter().take(MAX_WAITING - 1))
+                .unzip(),
+        )
     }
 }

@@ -13,6 +13,13 @@ use crate::report::Reporter;
 
 pub fn run(args: &BatchArgs, process: &'static Process) -> Result<(), Failure> {
     let input = Input::new(args.file.as_deref());
-    let reporter = Reporter { notation: Notation::Ghosts, ..Reporter::new(process, &args.solving, &input.name) };
-    batch::run(&input, Box::new(Reader::new(input.open(process)?).map(Case::read)), &reporter)
+    let reporter = Reporter {
+        notation: Notation::Ghosts,
+        ..Reporter::new(process, &args.solving, &input.name)
+    };
+    batch::run(
+        &input,
+        Box::new(Reader::new(input.open(process)?).map(Case::read)),
+        &reporter,
+    )
 }

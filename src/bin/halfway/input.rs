@@ -20,12 +20,19 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(path: Option<&'a Path>) -> Self {
         let path = path.filter(|path| *path != Path::new("-"));
-        Self { path, name: path.map_or_else(|| "<stdin>".into(), |path| path.display().to_string()) }
+        Self {
+            path,
+            name: path.map_or_else(|| "<stdin>".into(), |path| path.display().to_string()),
+        }
     }
 
     pub fn open(&self, process: &'static Process) -> Result<Source, Failure> {
-        let Some(path) = self.path else { return Ok(Box::new(process.patient(io::stdin()))) };
-        let file = process.wait_for_input(|| File::open(path)).map_err(|error| self.failure(error.into()))?;
+        let Some(path) = self.path else {
+            return Ok(Box::new(process.patient(io::stdin())));
+        };
+        let file = process
+            .wait_for_input(|| File::open(path))
+            .map_err(|error| self.failure(error.into()))?;
         Ok(Box::new(process.patient(file)))
     }
 
@@ -36,10 +43,15 @@ impl<'a> Input<'a> {
         max_bytes: Option<usize>,
         read: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>,
     ) -> Result<T, Failure> {
-        let mut source = self.open(process)?.take(max_bytes.map_or(u64::MAX, |bytes| bytes as u64 + 1));
+        let mut source = self
+            .open(process)?
+            .take(max_bytes.map_or(u64::MAX, |bytes| bytes as u64 + 1));
         let whole = read(&mut source).map_err(|error| self.failure(error));
         if source.limit() == 0 {
-            return Err(Failure::BadInput(format!("{} is too large to read within --memory-limit", self.name)));
+            return Err(Failure::BadInput(format!(
+                "{} is too large to read within --memory-limit",
+                self.name
+            )));
         }
         whole
     }

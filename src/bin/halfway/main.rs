@@ -47,8 +47,11 @@ fn main() -> ExitCode {
         && solving.proof
         && !solving.json
     {
-        clap::Error::raw(clap::error::ErrorKind::MissingRequiredArgument, "a proof is part of a record: add --json\n")
-            .exit();
+        clap::Error::raw(
+            clap::error::ErrorKind::MissingRequiredArgument,
+            "a proof is part of a record: add --json\n",
+        )
+        .exit();
     }
     let process = Process::start();
     let run = std::panic::AssertUnwindSafe(|| match &cli.command {
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
         Command::Completions { shell } => manual::completions(*shell, &process.console),
         Command::Man => manual::man(&process.console),
     });
-    let outcome = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));
+    let outcome =
+        std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));
     process.finish(outcome).into()
 }

@@ -26,24 +26,48 @@ pub fn man(console: &Console) -> Result<(), Failure> {
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     man.render_synopsis_section(&mut page)?;
-    command.get_subcommands().try_for_each(|command| write_section(&mut page, command))?;
-    Roff::new().control("SH", ["EXIT STATUS"]).text([roman(crate::args::EXIT_CODES)]).to_writer(&mut page)?;
+    command
+        .get_subcommands()
+        .try_for_each(|command| write_section(&mut page, command))?;
+    Roff::new()
+        .control("SH", ["EXIT STATUS"])
+        .text([roman(crate::args::EXIT_CODES)])
+        .to_writer(&mut page)?;
     Ok(console.write(|output| output.write_all(&page))?)
 }
 
 fn write_section(page: &mut Vec<u8>, command: &Command) -> io::Result<()> {
     if command.has_subcommands() {
-        return command.get_subcommands().try_for_each(|command| write_section(page, command));
+        return command
+            .get_subcommands()
+            .try_for_each(|command| write_section(page, command));
     }
-    Roff::new().control("SH", [&*command.get_bin_name().unwrap_or_default().to_uppercase()]).to_writer(page)?;
+    Roff::new()
+        .control(
+            "SH",
+            [&*command.get_bin_name().unwrap_or_default().to_uppercase()],
+        )
+        .to_writer(page)?;
     let (mut parts, man) = (Vec::new(), Man::new(command.clone()));
     man.render_synopsis_section(&mut parts)?;
     man.render_description_section(&mut parts)?;
     man.render_options_section(&mut parts)?;
     // Within the command's section, each part is a paragraph.
     for line in String::from_utf8_lossy(&parts).lines() {
-        writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+        writeln!(
+            page,
+            "{}",
+            if line.starts_with(".SH") { ".PP" } else { line }
+        )?;
     }
-    let example = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-    Roff::new().control("PP", []).control("nf", []).text([roman(example)]).control("fi", []).to_writer(page)
+    let example = command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    Roff::new()
+        .control("PP", [])
+        .control("nf", [])
+        .text([roman(example)])
+        .control("fi", [])
+        .to_writer(page)
 }

@@ -15,13 +15,19 @@ const LEAST_INPUT: usize = 5 << 20;
 /// The solvers' part of `limit`, or by default of what the system leaves. `None` if that is unknown.
 pub fn for_solvers(limit: Option<usize>, threads: usize, console: &Console) -> Option<usize> {
     if let Some(bytes) = limit.filter(|&bytes| bytes < 1 << 20) {
-        console.warn(&format!("--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"));
+        console.warn(&format!(
+            "--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"
+        ));
     }
     // Passing a cap on address space would abort the process, so it holds under any limit.
     let addressable = addressable(threads).map(most_of);
     let limit = limit.or_else(|| linux::memory_left().map(most_of));
     let limit = limit.into_iter().chain(addressable).min()?;
-    Some((limit - limit / WASTE_SHARE).saturating_sub(OVERHEAD).max(LEAST))
+    Some(
+        (limit - limit / WASTE_SHARE)
+            .saturating_sub(OVERHEAD)
+            .max(LEAST),
+    )
 }
 
 /// The most text that may be read under `limit`, if it takes `growth` times its size while it is parsed.
@@ -39,11 +45,20 @@ fn most_of(bytes: u64) -> usize {
 fn addressable(threads: usize) -> Option<u64> {
     /// The address space that the C allocator sets aside for each further thread.
     const PER_THREAD: u64 = 72 << 20;
-    let cap = |resource: rlimit::Resource| resource.get_soft().ok().filter(|&bytes| bytes != rlimit::INFINITY);
+    let cap = |resource: rlimit::Resource| {
+        resource
+            .get_soft()
+            .ok()
+            .filter(|&bytes| bytes != rlimit::INFINITY)
+    };
     // The watcher takes the place of the main thread here, and several solvers come with a reader.
     let set_aside = (threads as u64 + u64::from(threads > 1)) * PER_THREAD;
-    let addresses = cap(rlimit::Resource::AS).map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
-    addresses.into_iter().chain(cap(rlimit::Resource::DATA)).min()
+    let addresses =
+        cap(rlimit::Resource::AS).map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
+    addresses
+        .into_iter()
+        .chain(cap(rlimit::Resource::DATA))
+        .min()
 }
 
 #[cfg(not(target_os = "linux"))]

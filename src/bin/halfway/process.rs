@@ -46,7 +46,10 @@ impl Process {
             exit: Mutex::new(Exit::Decided),
             drafts: Mutex::default(),
         }));
-        if std::thread::Builder::new().spawn(|| process.watch()).is_ok() {
+        if std::thread::Builder::new()
+            .spawn(|| process.watch())
+            .is_ok()
+        {
             process.signals.catch();
         }
         process
@@ -110,8 +113,14 @@ impl Process {
             std::thread::sleep(TICK);
             let is_repeat = self.signals.take_new()
                 && first_signal.get_or_insert_with(Instant::now).elapsed() >= SECOND_SIGNAL_AFTER;
-            if let Some(signal) = self.signals.last().filter(|_| is_repeat || self.jobs.load(SeqCst) == 0) {
-                lock(&self.drafts).iter().for_each(|draft| _ = std::fs::remove_file(draft));
+            if let Some(signal) = self
+                .signals
+                .last()
+                .filter(|_| is_repeat || self.jobs.load(SeqCst) == 0)
+            {
+                lock(&self.drafts)
+                    .iter()
+                    .for_each(|draft| _ = std::fs::remove_file(draft));
                 self.signals.die_if_typed();
                 std::process::exit(signal.code().into());
             }

@@ -15,9 +15,18 @@ pub fn read<'a>(
 ) -> Result<impl Iterator<Item = Result<(u64, Record), Failure>> + 'a, Failure> {
     let mut records = (1..)
         .zip(Reader::new(input.open(process)?))
-        .filter(move |(number, record)| record.is_err() || wanted.is_none_or(|wanted| *number == wanted))
+        .filter(move |(number, record)| {
+            record.is_err() || wanted.is_none_or(|wanted| *number == wanted)
+        })
         .map(|(number, record)| Ok((number, record.map_err(|error| input.failure(error))?)));
     let which = wanted.map_or("records".into(), |number| format!("record {number}"));
-    let first = records.next().unwrap_or_else(|| Err(Failure::BadInput(format!("{} holds no {which}", input.name))));
-    Ok(std::iter::once(first).chain(records).take_while(|_| !process.signals.is_cancelled()))
+    let first = records.next().unwrap_or_else(|| {
+        Err(Failure::BadInput(format!(
+            "{} holds no {which}",
+            input.name
+        )))
+    });
+    Ok(std::iter::once(first)
+        .chain(records)
+        .take_while(|_| !process.signals.is_cancelled()))
 }

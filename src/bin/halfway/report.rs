@@ -81,68 +81,120 @@ impl<'a> Reporter<'a> {
                 return self.write(output, number, case, solution);
             }
             let _ = output.flush();
-            self.write(&mut BufWriter::new(Box::new(io::stderr())), number, case, solution)
+            self.write(
+                &mut BufWriter::new(Box::new(io::stderr())),
+                number,
+                case,
+                solution,
+            )
         });
         written.map_err(|error| match error.kind() {
-            io::ErrorKind::FileTooLarge if error.raw_os_error().is_none() => Failure::BadInput(error.to_string()),
+            io::ErrorKind::FileTooLarge if error.raw_os_error().is_none() => {
+                Failure::BadInput(error.to_string())
+            }
             _ => error.into(),
         })?;
         if let Some(stop) = solution.stopped {
-            self.process.record(if solution.plan.is_some() { Exit::Unproved } else { Exit::NoPlan });
-            self.process.console.note(&format!("case {number}: {}", undecided(solution, stop)));
+            self.process.record(if solution.plan.is_some() {
+                Exit::Unproved
+            } else {
+                Exit::NoPlan
+            });
+            self.process
+                .console
+                .note(&format!("case {number}: {}", undecided(solution, stop)));
         }
         if self.answer == Answer::Summary && solution.status == Status::Unsolvable {
-            let why = self.notation.impossibility(&solution.proof, case.puzzle.starts().len());
+            let why = self
+                .notation
+                .impossibility(&solution.proof, case.puzzle.starts().len());
             self.process.console.note(&format!("unsolvable: {why}"));
         }
         if self.args.stats {
-            self.process.console.note(&format!("case {number}: {}", self.stats(solution)));
+            self.process
+                .console
+                .note(&format!("case {number}: {}", self.stats(solution)));
         }
         Ok(())
     }
 
     /// Gives `failure` back, unless the run goes on.
-    pub fn report_failure(&self, number: u64, id: Option<&str>, failure: Failure) -> Result<(), Failure> {
+    pub fn report_failure(
+        &self,
+        number: u64,
+        id: Option<&str>,
+        failure: Failure,
+    ) -> Result<(), Failure> {
         if !self.keeps_going || matches!(failure, Failure::Output(_)) {
             return Err(failure);
         }
         self.process.record(failure.exit());
-        Ok(self.process.console.write(|output| self.writer(number, id).write_error(output, &failure.to_string()))?)
+        Ok(self.process.console.write(|output| {
+            self.writer(number, id)
+                .write_error(output, &failure.to_string())
+        })?)
     }
 
     fn writer<'w>(&'w self, number: u64, id: Option<&'w str>) -> record::Writer<'w> {
         let mut writer = record::Writer::new(number);
-        (writer.id, writer.source, writer.names, writer.proof) = (id, &self.source, self.names, self.args.proof);
+        (writer.id, writer.source, writer.names, writer.proof) =
+            (id, &self.source, self.names, self.args.proof);
         writer
     }
 
-    fn write(&self, output: &mut Output, number: u64, case: &Case, solution: &Solution) -> io::Result<()> {
+    fn write(
+        &self,
+        output: &mut Output,
+        number: u64,
+        case: &Case,
+        solution: &Solution,
+    ) -> io::Result<()> {
         if self.prints_records {
-            return self.writer(number, case.id.as_deref()).write(output, &case.puzzle, solution);
+            return self
+                .writer(number, case.id.as_deref())
+                .write(output, &case.puzzle, solution);
         }
         self.write_answer(output, case, solution)?;
         let plan = solution.plan.as_ref().filter(|_| self.args.plan);
-        plan.map_or(Ok(()), |plan| render::write_plan(output, &case.puzzle, plan, self.notation))
+        plan.map_or(Ok(()), |plan| {
+            render::write_plan(output, &case.puzzle, plan, self.notation)
+        })
     }
 
-    fn write_answer(&self, output: &mut impl Write, case: &Case, solution: &Solution) -> io::Result<()> {
+    fn write_answer(
+        &self,
+        output: &mut impl Write,
+        case: &Case,
+        solution: &Solution,
+    ) -> io::Result<()> {
         match (self.answer, solution.status, solution.length()) {
             (Answer::Summary, ..) => write_summary(output, &case.puzzle, solution),
             (Answer::YesOrNo, _, Some(_)) => output.write_all(b"YES\n"),
-            (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => output.write_all(b"NO\n"),
+            (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => {
+                output.write_all(b"NO\n")
+            }
             (_, Status::Optimal, Some(length)) => writeln!(output, "{length}"),
             (_, Status::Unsolvable, _) => writeln!(output, "-1"),
-            (_, Status::OverMaxMoves, _) => writeln!(output, ">{}", self.max_moves_for(case).unwrap_or_default()),
+            (_, Status::OverMaxMoves, _) => {
+                writeln!(output, ">{}", self.max_moves_for(case).unwrap_or_default())
+            }
             _ => writeln!(output, "?"),
         }
     }
 
     fn stats(&self, solution: &Solution) -> String {
         let (stats, proof) = (&solution.stats, self.notation.proof(&solution.proof));
-        let bound = solution.lower_bound.map_or_else(String::new, |bound| format!(", lower bound {bound}"));
-        let (mebibytes, seconds) = (stats.memory as f64 / f64::from(1 << 20), stats.time.as_secs_f64());
-        let sum =
-            solution.sum_bound.as_ref().map(|bound| format!(", and {} on the sum by {}", bound.value, bound.proof));
+        let bound = solution
+            .lower_bound
+            .map_or_else(String::new, |bound| format!(", lower bound {bound}"));
+        let (mebibytes, seconds) = (
+            stats.memory as f64 / f64::from(1 << 20),
+            stats.time.as_secs_f64(),
+        );
+        let sum = solution
+            .sum_bound
+            .as_ref()
+            .map(|bound| format!(", and {} on the sum by {}", bound.value, bound.proof));
         let sum = sum.unwrap_or_default();
         format!(
             "{}{bound} by {proof}{sum}; {} states, {mebibytes:.1} MiB, {seconds:.6} s",
@@ -158,23 +210,49 @@ fn write_summary(output: &mut impl Write, puzzle: &Puzzle, solution: &Solution) 
         solution.plan.as_ref().map(Plan::sum_of_costs),
     ]
     .map(|figure| figure.map_or_else(|| "-".into(), |figure| figure.to_string()));
-    let (status, agents, seconds) = (solution.status, puzzle.starts().len(), solution.stats.time.as_secs_f64());
-    write!(output, "status={status} makespan={makespan} lower_bound={lower_bound} sum_of_costs={sum_of_costs} ")?;
+    let (status, agents, seconds) = (
+        solution.status,
+        puzzle.starts().len(),
+        solution.stats.time.as_secs_f64(),
+    );
+    write!(
+        output,
+        "status={status} makespan={makespan} lower_bound={lower_bound} sum_of_costs={sum_of_costs} "
+    )?;
     write!(output, "agents={agents} seconds={seconds:.6}")?;
     if puzzle.objective() != Objective::Makespan {
         write!(
             output,
             " sum_lower_bound={}",
-            solution.sum_bound.as_ref().map_or("-".into(), |it| it.value.to_string())
+            solution
+                .sum_bound
+                .as_ref()
+                .map_or("-".into(), |it| it.value.to_string())
         )?;
     }
     writeln!(output)
 }
 
 fn undecided(solution: &Solution, stop: Stop) -> String {
-    let cause = if stop == Stop::Cancelled { "interrupted".into() } else { format!("stopped at the {stop}") };
-    let best = solution.length().map_or_else(|| "no plan found".into(), |length| format!("best plan {length}"));
+    let cause = if stop == Stop::Cancelled {
+        "interrupted".into()
+    } else {
+        format!("stopped at the {stop}")
+    };
+    let best = solution.length().map_or_else(
+        || "no plan found".into(),
+        |length| format!("best plan {length}"),
+    );
     let sums = solution.sum_bound.as_ref().zip(solution.plan.as_ref());
-    let sums = sums.map(|(bound, plan)| format!("; {}", progress::sums_in_words(bound.value, plan.sum_of_costs())));
-    format!("{cause}; lower bound {}, {best}{}", solution.lower_bound.unwrap_or_default(), sums.unwrap_or_default())
+    let sums = sums.map(|(bound, plan)| {
+        format!(
+            "; {}",
+            progress::sums_in_words(bound.value, plan.sum_of_costs())
+        )
+    });
+    format!(
+        "{cause}; lower bound {}, {best}{}",
+        solution.lower_bound.unwrap_or_default(),
+        sums.unwrap_or_default()
+    )
 }

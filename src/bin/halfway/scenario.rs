@@ -30,13 +30,24 @@ pub fn load(
     process: &'static Process,
 ) -> Result<Loaded, Failure> {
     let max_bytes = memory::for_input(memory_limit, GROWTH);
-    let extension = input.path.and_then(Path::extension).unwrap_or_default().to_ascii_lowercase();
+    let extension = input
+        .path
+        .and_then(Path::extension)
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     if extension == "yaml" || extension == "yml" {
         if map.is_some() {
-            return Err(Failure::BadInput(format!("{} holds its own map, so --map is not taken", input.name)));
+            return Err(Failure::BadInput(format!(
+                "{} holds its own map, so --map is not taken",
+                input.name
+            )));
         }
         let fleet = input.read(process, max_bytes, |source| yaml::read(source, agents))?;
-        return Ok(Loaded { puzzle: fleet.puzzle, map: None, names: fleet.names });
+        return Ok(Loaded {
+            puzzle: fleet.puzzle,
+            map: None,
+            names: fleet.names,
+        });
     }
     let scenario = input.read(process, max_bytes, |source| Scenario::read(source, agents))?;
     let folder = input.path.and_then(Path::parent).unwrap_or(Path::new(""));
@@ -46,15 +57,23 @@ pub fn load(
     let grid = map.read(process, None, |source| read_map(source))?;
 
     let other_map = map.path.and_then(|path| mismatch(&scenario, path));
-    let other_size = scenario.size_warning(&grid).map(|warning| warning.report(&input.name));
+    let other_size = scenario
+        .size_warning(&grid)
+        .map(|warning| warning.report(&input.name));
     let doubts = other_map.into_iter().chain(other_size);
     match scenario.puzzle(grid) {
         Ok(puzzle) => {
             doubts.for_each(|doubt| process.console.warn(&doubt));
-            Ok(Loaded { puzzle, map: Some(map.name), names: Vec::new() })
+            Ok(Loaded {
+                puzzle,
+                map: Some(map.name),
+                names: Vec::new(),
+            })
         }
         // A wrong map is the likelier cause, so it comes first.
-        Err(error) => Err(Failure::BadInput(Vec::from_iter(doubts.chain([error.report(&input.name)])).join("\n"))),
+        Err(error) => Err(Failure::BadInput(
+            Vec::from_iter(doubts.chain([error.report(&input.name)])).join("\n"),
+        )),
     }
 }
 
@@ -66,14 +85,22 @@ fn file_name(name: &str) -> &str {
 fn mismatch(scenario: &Scenario, map: &Path) -> Option<String> {
     let (named, used) = (scenario.map_name().ok()?, map.to_string_lossy());
     let stem = |name| file_name(name).trim_end_matches(".map");
-    (stem(named) != stem(&used)).then(|| format!("--map {used} is not the map that the scenario names, {named:?}"))
+    (stem(named) != stem(&used))
+        .then(|| format!("--map {used} is not the map that the scenario names, {named:?}"))
 }
 
 fn find_map(scenario: &Scenario, folder: &Path) -> Result<PathBuf, InputError> {
     let name = scenario.map_name()?;
-    let suffixes = if name.ends_with(".map") { &[""][..] } else { &["", ".map"] };
+    let suffixes = if name.ends_with(".map") {
+        &[""][..]
+    } else {
+        &["", ".map"]
+    };
     let mut places = Vec::new();
-    for name in [name, file_name(name)].iter().flat_map(|name| suffixes.iter().map(move |end| format!("{name}{end}"))) {
+    for name in [name, file_name(name)]
+        .iter()
+        .flat_map(|name| suffixes.iter().map(move |end| format!("{name}{end}")))
+    {
         for place in ["", "maps", "../maps"].map(|place| folder.join(place).join(&name)) {
             if place.is_file() {
                 return Ok(place);
@@ -84,5 +111,8 @@ fn find_map(scenario: &Scenario, folder: &Path) -> Result<PathBuf, InputError> {
             }
         }
     }
-    Err(scenario.error_at_map_name(&format!("this map is at none of {}; give its path with --map", places.join(", "))))
+    Err(scenario.error_at_map_name(&format!(
+        "this map is at none of {}; give its path with --map",
+        places.join(", ")
+    )))
 }

@@ -10,17 +10,28 @@ use crate::process::Process;
 use crate::records;
 
 pub fn run(args: &ShowArgs, process: &'static Process) -> Result<(), Failure> {
-    let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
+    let extension = args
+        .output
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     let is_page = match extension.to_str() {
         Some("html" | "htm") => true,
         Some("svg") => false,
-        _ => return Err(Failure::BadInput(format!("{} must end in .html or .svg", args.output.display()))),
+        _ => {
+            return Err(Failure::BadInput(format!(
+                "{} must end in .html or .svg",
+                args.output.display()
+            )));
+        }
     };
     let (input, mut read) = (Input::new(args.file.as_deref()), Ok(()));
     let mut records = records::read(&input, args.record, process)?.map_while(|record| {
         let (number, record) = record.map_err(|failure| read = Err(failure)).ok()?;
         if let Err(fault) = check::claim(&record.puzzle, &record.claim) {
-            process.console.warn(&format!("record {number} is faulty: {fault}"));
+            process
+                .console
+                .warn(&format!("record {number} is faulty: {fault}"));
         }
         Some(record)
     });
@@ -31,7 +42,9 @@ pub fn run(args: &ShowArgs, process: &'static Process) -> Result<(), Failure> {
                 return render::write_html(output, std::iter::once(first).chain(&mut records));
             }
             if records.by_ref().count() > 0 {
-                process.console.note("note: a picture shows only the first record; --record picks another");
+                process
+                    .console
+                    .note("note: a picture shows only the first record; --record picks another");
             }
             render::write_svg(output, &first)
         })?;
@@ -39,5 +52,7 @@ pub fn run(args: &ShowArgs, process: &'static Process) -> Result<(), Failure> {
     });
     drop(records);
     read?;
-    draft.filter(|_| !process.signals.is_cancelled()).map_or(Ok(()), |file| file?.put_in_place())
+    draft
+        .filter(|_| !process.signals.is_cancelled())
+        .map_or(Ok(()), |file| file?.put_in_place())
 }

@@ -27,9 +27,17 @@ impl Signals {
     /// Catches those that were not ignored at the start, as by `nohup` or a shell's `&`. Where that
     /// is not known, SIGHUP is left alone.
     pub fn catch(&self) {
-        let SignalState { ignored, has_terminal } =
-            linux::signal_state().unwrap_or(SignalState { ignored: 1 << (SIGHUP - 1), has_terminal: true });
-        for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {
+        let SignalState {
+            ignored,
+            has_terminal,
+        } = linux::signal_state().unwrap_or(SignalState {
+            ignored: 1 << (SIGHUP - 1),
+            has_terminal: true,
+        });
+        for signal in [SIGINT, SIGTERM, SIGHUP]
+            .into_iter()
+            .filter(|signal| ignored >> (signal - 1) & 1 == 0)
+        {
             if signal == SIGINT && has_terminal {
                 self.keyboard.get_or_init(Keyboard::watch);
             }
@@ -49,7 +57,9 @@ impl Signals {
     }
 
     pub fn last(&self) -> Option<Exit> {
-        Some(self.last.load(SeqCst) as u8).filter(|&number| number != 0).map(Exit::Signal)
+        Some(self.last.load(SeqCst) as u8)
+            .filter(|&number| number != 0)
+            .map(Exit::Signal)
     }
 
     /// Whether a signal has come since this was last asked.
@@ -59,7 +69,9 @@ impl Signals {
 
     /// A shell stops its loop after Ctrl-C only if the child dies by that signal.
     pub fn die_if_typed(&self) {
-        if self.last() == Some(Exit::Signal(SIGINT as u8)) && self.keyboard.get().is_some_and(|it| it.interrupted()) {
+        if self.last() == Some(Exit::Signal(SIGINT as u8))
+            && self.keyboard.get().is_some_and(|it| it.interrupted())
+        {
             let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
         }
     }
@@ -83,7 +95,11 @@ mod keyboard {
         }
 
         pub fn interrupted(&self) -> bool {
-            self.0.iter().any(|signals| crate::lock::lock(signals).pending().any(|info| info.si_code == SI_KERNEL))
+            self.0.iter().any(|signals| {
+                crate::lock::lock(signals)
+                    .pending()
+                    .any(|info| info.si_code == SI_KERNEL)
+            })
         }
     }
 }

@@ -22,5 +22,9 @@ pub fn run(args: &BatchArgs, process: &'static Process) -> Result<(), Failure> {
         notation: Notation::Solitaire,
         ..Reporter::new(process, &args.solving, &input.name)
     };
-    batch::run(&input, Box::new(Reader::new(input.open(process)?).map(Case::read)), &reporter)
+    batch::run(
+        &input,
+        Box::new(Reader::new(input.open(process)?).map(Case::read)),
+        &reporter,
+    )
 }

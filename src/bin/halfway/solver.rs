@@ -25,7 +25,9 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(reporter: &'a Reporter<'a>) -> Self {
         let args = reporter.args;
-        let threads = args.threads.or_else(|| std::thread::available_parallelism().ok());
+        let threads = args
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok());
         let threads = threads.map_or(1, usize::from).min(MAX_THREADS);
         Self {
             reporter,
@@ -52,9 +54,16 @@ impl<'a> Solver<'a> {
         Ok(retry.or_earlier(first, case.puzzle.objective()))
     }
 
-    fn attempt(&self, number: u64, case: &Case, workers: usize, spent: Duration) -> Result<Solution, Failure> {
+    fn attempt(
+        &self,
+        number: u64,
+        case: &Case,
+        workers: usize,
+        spent: Duration,
+    ) -> Result<Solution, Failure> {
         let mut options = self.options(case, workers, spent);
-        check::options(&case.puzzle, &options).map_err(|fault| Failure::BadInput(format!("case {number}: {fault}")))?;
+        check::options(&case.puzzle, &options)
+            .map_err(|fault| Failure::BadInput(format!("case {number}: {fault}")))?;
         let line = self.reporter.process.console.progress.as_ref();
         if let Some(line) = line {
             line.update(number, Progress::default());
@@ -62,12 +71,24 @@ impl<'a> Solver<'a> {
         }
         let solution = catch_unwind(AssertUnwindSafe(|| halfway::solve(&case.puzzle, &options)));
         line.iter().for_each(|line| line.end(number));
-        let solution = solution.map_err(|_| Failure::Internal(format!("a panic in case {number}")))?;
-        solution.map_err(|fault| Failure::Internal(format!("the plan for case {number} is faulty: {fault}")))
+        let solution =
+            solution.map_err(|_| Failure::Internal(format!("a panic in case {number}")))?;
+        solution.map_err(|fault| {
+            Failure::Internal(format!("the plan for case {number} is faulty: {fault}"))
+        })
     }
 
     fn options(&self, case: &Case, workers: usize, spent: Duration) -> Options {
-        let (Reporter { args, process, time_limit, gap, .. }, overrides) = (self.reporter, &case.overrides);
+        let (
+            Reporter {
+                args,
+                process,
+                time_limit,
+                gap,
+                ..
+            },
+            overrides,
+        ) = (self.reporter, &case.overrides);
         let mut limits = Limits::new().cancel(process.signals.cancel());
         if let Some(moves) = self.reporter.max_moves_for(case) {
             limits = limits.max_moves(moves);
@@ -78,11 +99,16 @@ impl<'a> Solver<'a> {
         if let Some(bytes) = self.memory {
             limits = limits.memory((bytes / workers).saturating_sub(case::bytes(case)));
         }
-        let mut options = Options::new().effort(self.reporter.effort()).threads(self.threads / workers).limits(limits);
+        let mut options = Options::new()
+            .effort(self.reporter.effort())
+            .threads(self.threads / workers)
+            .limits(limits);
         if let Some(plan) = &overrides.start_from {
             options = options.start_from(plan.clone());
         }
         options = options.gap(overrides.gap.or(*gap).unwrap_or(0.0));
-        options.algorithm(overrides.algorithm.unwrap_or(args.algorithm)).seed(overrides.seed.unwrap_or(args.seed))
+        options
+            .algorithm(overrides.algorithm.unwrap_or(args.algorithm))
+            .seed(overrides.seed.unwrap_or(args.seed))
     }
 }

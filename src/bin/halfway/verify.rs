@@ -30,15 +30,24 @@ fn check_paths(
     process: &'static Process,
 ) -> Result<(), Failure> {
     let mut plan = input.read(process, None, |source| paths::read(source))?;
-    let agents = args.agents.map(usize::from).or(plan.positions().next().map(<[_]>::len));
+    let agents = args
+        .agents
+        .map(usize::from)
+        .or(plan.positions().next().map(<[_]>::len));
     let puzzle = scenario::load(scenario, args.map.as_deref(), agents, None, process)?.puzzle;
     let agents = puzzle.starts().len();
     plan.trim_final_waits();
     let verdict = match check::plan(&puzzle.into(), &plan) {
-        Ok(()) => format!("ok: agents={agents} makespan={} sum_of_costs={}", plan.length(), plan.sum_of_costs()),
+        Ok(()) => format!(
+            "ok: agents={agents} makespan={} sum_of_costs={}",
+            plan.length(),
+            plan.sum_of_costs()
+        ),
         Err(fault) => fault_found(&fault, process),
     };
-    Ok(process.console.write(|output| writeln!(output, "{verdict}"))?)
+    Ok(process
+        .console
+        .write(|output| writeln!(output, "{verdict}"))?)
 }
 
 fn fault_found(fault: &check::Fault, process: &'static Process) -> String {
@@ -46,10 +55,18 @@ fn fault_found(fault: &check::Fault, process: &'static Process) -> String {
     format!("FAULT: {fault}")
 }
 
-fn check_records(input: &Input<'_>, args: &VerifyArgs, process: &'static Process) -> Result<(), Failure> {
+fn check_records(
+    input: &Input<'_>,
+    args: &VerifyArgs,
+    process: &'static Process,
+) -> Result<(), Failure> {
     let limits = args.proofs.then(|| {
-        let limits = Limits::new().time(args.time_limit.unwrap_or(DEFAULT_TIME_LIMIT)).cancel(process.signals.cancel());
-        limits.memory(memory::for_solvers(args.memory_limit, 1, &process.console).unwrap_or(usize::MAX))
+        let limits = Limits::new()
+            .time(args.time_limit.unwrap_or(DEFAULT_TIME_LIMIT))
+            .cancel(process.signals.cancel());
+        limits.memory(
+            memory::for_solvers(args.memory_limit, 1, &process.console).unwrap_or(usize::MAX),
+        )
     });
     for record in records::read(input, None, process)? {
         let (number, record) = record?;
@@ -58,7 +75,9 @@ fn check_records(input: &Input<'_>, args: &VerifyArgs, process: &'static Process
             None => format!("no plan: its status is {}", record.claim.status),
         };
         let legality = check::claim(&record.puzzle, &record.claim);
-        let verdict = match legality.map(|()| limits.as_ref().map(|limits| check_proofs(&record, limits))) {
+        let verdict = match legality
+            .map(|()| limits.as_ref().map(|limits| check_proofs(&record, limits)))
+        {
             Err(fault) => fault_found(&fault, process),
             Ok(None) if record.claim.plan.is_none() => plan,
             Ok(None) => format!("ok: {plan}"),
@@ -68,7 +87,9 @@ fn check_records(input: &Input<'_>, args: &VerifyArgs, process: &'static Process
                 format!("UNPROVED: {cause}")
             }
         };
-        process.console.write(|output| writeln!(output, "record {number}: {verdict}"))?;
+        process
+            .console
+            .write(|output| writeln!(output, "record {number}: {verdict}"))?;
     }
     Ok(())
 }
@@ -78,7 +99,8 @@ fn check_proofs(record: &Record, limits: &Limits) -> Result<(), String> {
         None => Err("there is no proof; solve with --proof".into()),
         Some(Err(error)) => Err(format!("there is no proof that can be read: {error}")),
         Some(Ok(certificate)) => {
-            check::certificate(&record.puzzle, &record.claim, certificate, limits).map_err(|error| error.to_string())
+            check::certificate(&record.puzzle, &record.claim, certificate, limits)
+                .map_err(|error| error.to_string())
         }
     }
 }
@@ -87,7 +109,9 @@ fn claimed(claim: &Claim) -> String {
     match (claim.status, claim.lower_bound) {
         (Status::Optimal, _) => "that it is optimal".into(),
         (_, Some(bound)) => {
-            let sum = claim.sum_lower_bound.map(|bound| format!(", and {bound} on the sum"));
+            let sum = claim
+                .sum_lower_bound
+                .map(|bound| format!(", and {bound} on the sum"));
             format!("the lower bound {bound}{}", sum.unwrap_or_default())
         }
         (_, None) => "that none exists".into(),

@@ -16,30 +16,59 @@ type Layer = HashMap<Cell, Lit>;
 pub(super) fn bound_shown(trips: Trips<'_>, cores: &[Vec<(usize, u32)>]) -> Result<u64, Unproved> {
     let mut distances = Vec::new();
     for agent in 0..trips.len() {
-        let Some(trip) = trips.of(agent)? else { return Ok(u64::MAX) };
+        let Some(trip) = trips.of(agent)? else {
+            return Ok(u64::MAX);
+        };
         distances.push(trip.distance());
     }
     let mut demands = Vec::<Demand>::new();
     for core in cores {
-        require(core.is_sorted_by(|first, second| first.0 < second.0), "a core's agents are not in rising order")?;
-        let is_possible = |&(agent, latest): &(usize, u32)| distances.get(agent).is_some_and(|&least| least <= latest);
-        require(core.iter().all(is_possible), "a core names no agent, or a time before one could arrive")?;
-        require(!can_all_arrive(trips, core)?, "the agents of a core can all arrive in time")?;
+        require(
+            core.is_sorted_by(|first, second| first.0 < second.0),
+            "a core's agents are not in rising order",
+        )?;
+        let is_possible = |&(agent, latest): &(usize, u32)| {
+            distances.get(agent).is_some_and(|&least| least <= latest)
+        };
+        require(
+            core.iter().all(is_possible),
+            "a core names no agent, or a time before one could arrive",
+        )?;
+        require(
+            !can_all_arrive(trips, core)?,
+            "the agents of a core can all arrive in time",
+        )?;
         let can_be_later = core.iter().filter(|&&(_, latest)| latest < trips.horizon);
-        demands.push(can_be_later.map(|&(agent, latest)| (agent, latest + 1 - distances[agent])).collect());
+        demands.push(
+            can_be_later
+                .map(|&(agent, latest)| (agent, latest + 1 - distances[agent]))
+                .collect(),
+        );
     }
     let delays = HittingSets::new(trips.budget).least(demands, &mut trips.budget.meter())?;
-    let sum =
-        |delays: Vec<(usize, u32)>| delays.into_iter().map(|(_, delay)| delay).chain(distances).map(u64::from).sum();
+    let sum = |delays: Vec<(usize, u32)>| {
+        delays
+            .into_iter()
+            .map(|(_, delay)| delay)
+            .chain(distances)
+            .map(u64::from)
+            .sum()
+    };
     Ok(delays.map_or(u64::MAX, sum))
 }
 
 /// Any routes that arrive in time without colliding would satisfy this formula.
 fn can_all_arrive(trips: Trips<'_>, core: &[(usize, u32)]) -> Result<bool, Stop> {
-    let (mut sat, mut meter, grid) = (Sat::new(trips.budget), trips.budget.meter(), trips.puzzle.grid());
+    let (mut sat, mut meter, grid) = (
+        Sat::new(trips.budget),
+        trips.budget.meter(),
+        trips.puzzle.grid(),
+    );
     let mut agents: Vec<(Trip<'_>, u32, Layer)> = Vec::new();
     for &(agent, latest) in core {
-        let (Some(trip), at_start) = (trips.of(agent)?, sat.variable()?) else { return Ok(false) };
+        let (Some(trip), at_start) = (trips.of(agent)?, sat.variable()?) else {
+            return Ok(false);
+        };
         sat.require([at_start].into_iter())?;
         let layer = Layer::from_iter([(trip.start, at_start)]);
         agents.push((trip, latest.min(trips.horizon), layer));
@@ -50,23 +79,40 @@ fn can_all_arrive(trips: Trips<'_>, core: &[(usize, u32)]) -> Result<bool, Stop>
             meter.spend(64 * (before.len() * agents.len()) as u64)?;
             // Once it has arrived, an agent stays on its goal.
             let (mut after, latest) = (Layer::default(), time.max(*latest));
-            let mut cells = Vec::from_iter(before.keys().flat_map(|&from| trip.onward(from, time, latest)));
+            let mut cells = Vec::from_iter(
+                before
+                    .keys()
+                    .flat_map(|&from| trip.onward(from, time, latest)),
+            );
             cells.sort_unstable();
             cells.dedup();
-            cells.into_iter().try_for_each(|cell| sat.variable().map(|is_here| _ = after.insert(cell, is_here)))?;
+            cells.into_iter().try_for_each(|cell| {
+                sat.variable()
+                    .map(|is_here| _ = after.insert(cell, is_here))
+            })?;
             for (layer, beside) in [(before, &after), (&after, before)] {
                 for (&cell, &is_here) in layer {
                     sat.require(
-                        destinations(grid, cell).filter_map(|next| beside.get(&next).copied()).chain([!is_here]),
+                        destinations(grid, cell)
+                            .filter_map(|next| beside.get(&next).copied())
+                            .chain([!is_here]),
                     )?;
                 }
             }
             for ((.., other_before), other_after) in agents.iter().zip(&layers) {
                 for (&to, &is_here) in &after {
-                    other_after.get(&to).map_or(Ok(()), |&other| sat.require([!is_here, !other].into_iter()))?;
-                    let Some(&other_was) = other_before.get(&to) else { continue };
-                    for from in destinations(grid, to).filter(|&from| from != to && collide((from, to), (to, from))) {
-                        if let (Some(&was), Some(&other_is)) = (before.get(&from), other_after.get(&from)) {
+                    other_after
+                        .get(&to)
+                        .map_or(Ok(()), |&other| sat.require([!is_here, !other].into_iter()))?;
+                    let Some(&other_was) = other_before.get(&to) else {
+                        continue;
+                    };
+                    for from in destinations(grid, to)
+                        .filter(|&from| from != to && collide((from, to), (to, from)))
+                    {
+                        if let (Some(&was), Some(&other_is)) =
+                            (before.get(&from), other_after.get(&from))
+                        {
                             sat.require([!was, !is_here, !other_was, !other_is].into_iter())?;
                         }
                     }
@@ -74,7 +120,10 @@ fn can_all_arrive(trips: Trips<'_>, core: &[(usize, u32)]) -> Result<bool, Stop>
             }
             layers.push(after);
         }
-        agents.iter_mut().zip(layers).for_each(|(agent, layer)| agent.2 = layer);
+        agents
+            .iter_mut()
+            .zip(layers)
+            .for_each(|(agent, layer)| agent.2 = layer);
     }
     sat.solve(&[])
 }

@@ -18,7 +18,11 @@ pub(super) fn bound_shown(
     claimed: u64,
     budget: &Budget,
 ) -> Result<u64, Unproved> {
-    let trips = Trips { puzzle, horizon: horizon.unwrap_or(u32::MAX), budget };
+    let trips = Trips {
+        puzzle,
+        horizon: horizon.unwrap_or(u32::MAX),
+        budget,
+    };
     match argument {
         SumArgument::Tolls { step, tolls } => tolls::bound_shown(trips, *step, tolls),
         SumArgument::Cores(cores) => cores::bound_shown(trips, cores),

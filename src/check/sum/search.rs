@@ -15,18 +15,33 @@ use crate::limits::Stop;
 type Position = SmallVec<[(Cell, bool); 8]>;
 
 pub(super) fn bound_shown(trips: Trips<'_>, claimed: u64) -> Result<u64, Stop> {
-    let agents: Option<Vec<Trip<'_>>> = (0..trips.len()).map(|agent| trips.of(agent)).collect::<Result<_, _>>()?;
-    let Some(agents) = agents else { return Ok(u64::MAX) };
+    let agents: Option<Vec<Trip<'_>>> = (0..trips.len())
+        .map(|agent| trips.of(agent))
+        .collect::<Result<_, _>>()?;
+    let Some(agents) = agents else {
+        return Ok(u64::MAX);
+    };
     let (mut meter, mut lease) = (trips.budget.meter(), trips.budget.empty_lease());
     let start: Position = agents.iter().map(|trip| (trip.start, false)).collect();
     let needed = agents.iter().map(|trip| u64::from(trip.distance())).sum();
     // Each state has its time, which without a horizon stays 0, and its cost with the distances still to go.
-    let (mut open, mut estimates) = (BinaryHeap::from([(Reverse(needed), 0, start)]), HashMap::default());
+    let (mut open, mut estimates) = (
+        BinaryHeap::from([(Reverse(needed), 0, start)]),
+        HashMap::default(),
+    );
     while let Some((Reverse(estimate), time, before)) = open.pop() {
-        if estimate >= claimed || agents.iter().zip(&before).all(|(trip, place)| place.0 == trip.goal) {
+        if estimate >= claimed
+            || agents
+                .iter()
+                .zip(&before)
+                .all(|(trip, place)| place.0 == trip.goal)
+        {
             return Ok(estimate);
         }
-        if estimates.get(&(time, before.clone())).is_some_and(|&least| least < estimate) {
+        if estimates
+            .get(&(time, before.clone()))
+            .is_some_and(|&least| least < estimate)
+        {
             continue;
         }
         let time = time + u32::from(trips.horizon != u32::MAX);
@@ -34,7 +49,9 @@ pub(super) fn bound_shown(trips: Trips<'_>, claimed: u64) -> Result<u64, Stop> {
         let mut partial = vec![(estimate, Position::new())];
         while let Some((estimate, after)) = partial.pop() {
             meter.spend(16 * agents.len() as u64)?;
-            let Some((trip, &(from, has_retired))) = agents.get(after.len()).zip(before.get(after.len())) else {
+            let Some((trip, &(from, has_retired))) =
+                agents.get(after.len()).zip(before.get(after.len()))
+            else {
                 let least = estimates.entry((time, after.clone())).or_insert(u64::MAX);
                 if estimate < *least {
                     *least = estimate;
@@ -43,13 +60,23 @@ pub(super) fn bound_shown(trips: Trips<'_>, claimed: u64) -> Result<u64, Stop> {
                 }
                 continue;
             };
-            let moves = trip.onward(from, time, trips.horizon).filter(|_| !has_retired).map(|to| (to, false));
+            let moves = trip
+                .onward(from, time, trips.horizon)
+                .filter(|_| !has_retired)
+                .map(|to| (to, false));
             for (to, retires) in moves.chain((from == trip.goal).then_some((from, true))) {
-                let estimate =
-                    estimate + u64::from(!retires) + u64::from(trip.to_goal.at(to)) - u64::from(trip.to_goal.at(from));
-                if estimate < claimed && !before.iter().zip(&after).any(|(was, is)| collide((from, to), (was.0, is.0)))
+                let estimate = estimate + u64::from(!retires) + u64::from(trip.to_goal.at(to))
+                    - u64::from(trip.to_goal.at(from));
+                if estimate < claimed
+                    && !before
+                        .iter()
+                        .zip(&after)
+                        .any(|(was, is)| collide((from, to), (was.0, is.0)))
                 {
-                    partial.push((estimate, after.iter().copied().chain([(to, retires)]).collect()));
+                    partial.push((
+                        estimate,
+                        after.iter().copied().chain([(to, retires)]).collect(),
+                    ));
                 }
             }
         }

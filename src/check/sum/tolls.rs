@@ -25,11 +25,25 @@ struct Tariff {
 
 pub(super) fn bound_shown(trips: Trips<'_>, step: u32, tolls: &[Toll]) -> Result<u64, Unproved> {
     require(step > 0, "a step must have a price")?;
-    let _lease = trips.budget.lease(tolls.len().saturating_mul(BYTES_PER_STATE))?;
-    let mut tariff = Tariff { step: step.into(), tolls: HashMap::default(), last_time: 0 };
+    let _lease = trips
+        .budget
+        .lease(tolls.len().saturating_mul(BYTES_PER_STATE))?;
+    let mut tariff = Tariff {
+        step: step.into(),
+        tolls: HashMap::default(),
+        last_time: 0,
+    };
     let mut on_cells = HashMap::<Cell, Vec<&Toll>>::default();
-    for toll @ &Toll { time, cells: [first, second], price } in tolls {
-        *tariff.tolls.entry((time, [first.min(second), first.max(second)])).or_default() += u64::from(price);
+    for toll @ &Toll {
+        time,
+        cells: [first, second],
+        price,
+    } in tolls
+    {
+        *tariff
+            .tolls
+            .entry((time, [first.min(second), first.max(second)]))
+            .or_default() += u64::from(price);
         tariff.last_time = tariff.last_time.max(time);
         if first == second {
             on_cells.entry(first).or_default().push(toll);
@@ -37,16 +51,31 @@ pub(super) fn bound_shown(trips: Trips<'_>, step: u32, tolls: &[Toll]) -> Result
     }
     let mut paid = 0u128;
     for agent in 0..trips.len() {
-        let Some(trip) = trips.of(agent)? else { return Ok(u64::MAX) };
-        paid += u128::from(tariff.cheapest(&trip, on_cells.remove(&trip.goal).unwrap_or_default(), trips)?);
+        let Some(trip) = trips.of(agent)? else {
+            return Ok(u64::MAX);
+        };
+        paid += u128::from(tariff.cheapest(
+            &trip,
+            on_cells.remove(&trip.goal).unwrap_or_default(),
+            trips,
+        )?);
     }
     let collected: u128 = tolls.iter().map(|toll| u128::from(toll.price)).sum();
-    Ok(paid.saturating_sub(collected).div_ceil(step.into()).try_into().unwrap_or(u64::MAX))
+    Ok(paid
+        .saturating_sub(collected)
+        .div_ceil(step.into())
+        .try_into()
+        .unwrap_or(u64::MAX))
 }
 
 impl Tariff {
     /// A* through space and time, over all routes. An agent that has arrived pays the later tolls `on_goal`.
-    fn cheapest(&self, trip: &Trip<'_>, mut on_goal: Vec<&Toll>, trips: Trips<'_>) -> Result<u64, Stop> {
+    fn cheapest(
+        &self,
+        trip: &Trip<'_>,
+        mut on_goal: Vec<&Toll>,
+        trips: Trips<'_>,
+    ) -> Result<u64, Stop> {
         on_goal.sort_unstable_by_key(|toll| Reverse(toll.time));
         let totals = on_goal.iter().scan(0, |total, toll| {
             *total += u64::from(toll.price);
@@ -60,7 +89,8 @@ impl Tariff {
         // The least price through a state; its time, latest first; its cell; and the tolls paid so far.
         let mut open = BinaryHeap::from([(Reverse(steps(trip.distance())), 0, trip.start, 0)]);
         let (mut closed, mut best) = (HashSet::default(), u64::MAX);
-        while let Some((Reverse(estimate), time, from, paid)) = open.pop().filter(|(Reverse(least), ..)| *least < best)
+        while let Some((Reverse(estimate), time, from, paid)) =
+            open.pop().filter(|(Reverse(least), ..)| *least < best)
         {
             if !closed.insert((time, from)) {
                 continue;
@@ -74,11 +104,23 @@ impl Tariff {
             if from == trip.goal {
                 best = best.min(estimate.saturating_add(staying_after(time)));
             }
-            for to in trip.onward(from, time + 1, trips.horizon).filter(|&to| !closed.contains(&(time + 1, to))) {
+            for to in trip
+                .onward(from, time + 1, trips.horizon)
+                .filter(|&to| !closed.contains(&(time + 1, to)))
+            {
                 let toll = |cells| self.tolls.get(&(time + 1, cells)).copied().unwrap_or(0);
-                let crossing = if from == to { 0 } else { toll([from.min(to), from.max(to)]) };
+                let crossing = if from == to {
+                    0
+                } else {
+                    toll([from.min(to), from.max(to)])
+                };
                 let paid = (toll([to, to]) + crossing).saturating_add(paid);
-                open.push((Reverse(steps(time + 1 + trip.to_goal.at(to)).saturating_add(paid)), time + 1, to, paid));
+                open.push((
+                    Reverse(steps(time + 1 + trip.to_goal.at(to)).saturating_add(paid)),
+                    time + 1,
+                    to,
+                    paid,
+                ));
             }
         }
         Ok(best)

@@ -27,8 +27,17 @@ impl<'a> Trips<'a> {
 
     /// `None` if the agent cannot arrive within the horizon even alone.
     pub fn of(self, agent: usize) -> Result<Option<Trip<'a>>, Stop> {
-        let (puzzle, start, goal) = (self.puzzle, self.puzzle.starts()[agent], self.puzzle.goals()[agent]);
-        let trip = Trip { puzzle, start, goal, to_goal: Labels::distances(puzzle, &[goal], self.budget)? };
+        let (puzzle, start, goal) = (
+            self.puzzle,
+            self.puzzle.starts()[agent],
+            self.puzzle.goals()[agent],
+        );
+        let trip = Trip {
+            puzzle,
+            start,
+            goal,
+            to_goal: Labels::distances(puzzle, &[goal], self.budget)?,
+        };
         Ok((trip.distance() != NEVER && trip.distance() <= self.horizon).then_some(trip))
     }
 }
@@ -40,7 +49,8 @@ impl Trip<'_> {
 
     /// Where a step from `from` that ends at `time` can go, for an arrival by `latest`.
     pub fn onward(&self, from: Cell, time: u32, latest: u32) -> impl Iterator<Item = Cell> {
-        let in_time = move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= latest.into();
+        let in_time =
+            move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= latest.into();
         destinations(self.puzzle.grid(), from).filter(in_time)
     }
 }

@@ -39,7 +39,13 @@ pub enum Kind {
 
 impl Kind {
     /// Every one.
-    pub const ALL: &[Self] = &[Self::Paths, Self::ByAgent, Self::Yaml, Self::Tracker, Self::Csv];
+    pub const ALL: &[Self] = &[
+        Self::Paths,
+        Self::ByAgent,
+        Self::Yaml,
+        Self::Tracker,
+        Self::Csv,
+    ];
 
     /// The name that the command uses, such as `by-agent`.
     pub fn name(self) -> &'static str {
@@ -73,7 +79,10 @@ pub struct Exporter {
 impl Exporter {
     /// An exporter that has had no record yet.
     pub fn new(kind: Kind) -> Self {
-        Self { kind, is_empty: true }
+        Self {
+            kind,
+            is_empty: true,
+        }
     }
 
     /// The text that `record` adds to the file. It is an error if the record is faulty, or does not fit.
@@ -84,10 +93,17 @@ impl Exporter {
         let mut text = Vec::new();
         let written = match (self.kind, &record.puzzle, &record.claim.plan) {
             (Kind::Csv, ..) => table::write_row(&mut text, record, self.is_empty),
-            (_, Puzzle::Jump(_), _) => return Err(refusal("it is a jump puzzle, which only `csv` can hold")),
+            (_, Puzzle::Jump(_), _) => {
+                return Err(refusal("it is a jump puzzle, which only `csv` can hold"));
+            }
             (Kind::Tracker, ..) => tracker::write_entry(&mut text, record, self.is_empty),
             _ if !self.is_empty => return Err(refusal("this kind of file holds only one plan")),
-            (.., None) => return Err(refusal(&format!("it has no plan: its status is {}", record.claim.status))),
+            (.., None) => {
+                return Err(refusal(&format!(
+                    "it has no plan: its status is {}",
+                    record.claim.status
+                )));
+            }
             (Kind::Paths, _, Some(plan)) => paths::write(&mut text, plan),
             (Kind::ByAgent, _, Some(plan)) => paths::write_by_agent(&mut text, plan),
             (Kind::Yaml, _, Some(plan)) => schedule::write(&mut text, record, plan),
@@ -99,6 +115,10 @@ impl Exporter {
 
     /// The text that ends the file.
     pub fn finish(self) -> &'static str {
-        if self.kind == Kind::Tracker && !self.is_empty { tracker::END } else { "" }
+        if self.kind == Kind::Tracker && !self.is_empty {
+            tracker::END
+        } else {
+            ""
+        }
     }
 }

@@ -11,20 +11,44 @@ use crate::model::Plan;
 const MAX_KEY: usize = 1024;
 
 pub(super) fn write(mut output: impl Write, record: &Record, plan: &Plan) -> io::Result<()> {
-    writeln!(output, "statistics:\n  cost: {}\n  makespan: {}", plan.sum_of_costs(), plan.length())?;
-    if let Some(seconds) = record.stats.get("seconds").and_then(serde_json::Value::as_f64) {
+    writeln!(
+        output,
+        "statistics:\n  cost: {}\n  makespan: {}",
+        plan.sum_of_costs(),
+        plan.length()
+    )?;
+    if let Some(seconds) = record
+        .stats
+        .get("seconds")
+        .and_then(serde_json::Value::as_f64)
+    {
         writeln!(output, "  runtime: {seconds:.6}")?;
     }
-    writeln!(output, "schedule:{}", if plan.pieces() == 0 { " {}" } else { "" })?;
+    writeln!(
+        output,
+        "schedule:{}",
+        if plan.pieces() == 0 { " {}" } else { "" }
+    )?;
     // The visualizer looks agents up by the input's names, where those can serve as keys.
     let keys = Vec::from_iter(record.names.iter().map(|name| quoted(name)));
     let are_usable = keys.len() == plan.pieces()
         && keys.iter().collect::<HashSet<_>>().len() == keys.len()
         && keys.iter().all(|key| key.len() < MAX_KEY);
     for agent in 0..plan.pieces() {
-        writeln!(output, "  {}:", keys.get(agent).filter(|_| are_usable).cloned().unwrap_or(default_name(agent)))?;
+        writeln!(
+            output,
+            "  {}:",
+            keys.get(agent)
+                .filter(|_| are_usable)
+                .cloned()
+                .unwrap_or(default_name(agent))
+        )?;
         for (time, cell) in plan.route_to_arrival(agent).iter().enumerate() {
-            writeln!(output, "    - x: {}\n      y: {}\n      t: {time}", cell.x, cell.y)?;
+            writeln!(
+                output,
+                "    - x: {}\n      y: {}\n      t: {time}",
+                cell.x, cell.y
+            )?;
         }
     }
     Ok(())

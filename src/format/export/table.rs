@@ -22,14 +22,31 @@ const STATS: [&str; 10] = [
 
 pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> io::Result<()> {
     let Record { puzzle, claim, .. } = record;
-    let source = |role| record.source.iter().find(|(known, _)| known == role).map(|(_, name)| name.as_str());
-    let id = record.id.as_deref().map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
+    let source = |role| {
+        record
+            .source
+            .iter()
+            .find(|(known, _)| known == role)
+            .map(|(_, name)| name.as_str())
+    };
+    let id = record
+        .id
+        .as_deref()
+        .map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
     let figures: [(&str, Value); 15] = [
         ("case", record.case.into()),
         ("id", id.into()),
         ("file", source("scenario").or(source("file")).into()),
         ("map", source("map").into()),
-        ("rules", if matches!(puzzle, Puzzle::Mapf(_)) { "mapf" } else { "jump" }.into()),
+        (
+            "rules",
+            if matches!(puzzle, Puzzle::Mapf(_)) {
+                "mapf"
+            } else {
+                "jump"
+            }
+            .into(),
+        ),
         ("width", puzzle.grid().width().into()),
         ("height", puzzle.grid().height().into()),
         ("agents", puzzle.starts().len().into()),
@@ -55,7 +72,8 @@ fn field(value: &Value) -> String {
         Value::Null => String::new(),
         // A spreadsheet would run such text as a formula. An apostrophe keeps it text.
         Value::String(text)
-            if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) =>
+            if text.trim_start().starts_with(['=', '+', '-', '@'])
+                || text.starts_with(['\t', '\r']) =>
         {
             format!("'{text}")
         }

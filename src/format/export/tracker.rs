@@ -22,8 +22,17 @@ struct Entry<'a> {
     solution_plan: String,
 }
 
-pub(super) fn write_entry(mut output: impl Write, record: &Record, is_first: bool) -> io::Result<()> {
-    let no_plan = || io::Error::other(format!("it has no plan: its status is {}", record.claim.status));
+pub(super) fn write_entry(
+    mut output: impl Write,
+    record: &Record,
+    is_first: bool,
+) -> io::Result<()> {
+    let no_plan = || {
+        io::Error::other(format!(
+            "it has no plan: its status is {}",
+            record.claim.status
+        ))
+    };
     let plan = record.claim.plan.as_ref().ok_or_else(no_plan)?;
     let (map_name, scen_type, type_id) = instance_of(record).ok_or_else(|| {
         io::Error::other(
@@ -33,9 +42,15 @@ pub(super) fn write_entry(mut output: impl Write, record: &Record, is_first: boo
     })?;
     let motions = Vec::from_iter((0..plan.pieces()).map(|agent| motions(plan, agent)));
     // The tracker charges 1 for an agent that never moves, and refuses a cost that differs from its own.
-    let solution_cost = record.claim.sum_of_costs.filter(|_| !motions.iter().any(String::is_empty));
+    let solution_cost = record
+        .claim
+        .sum_of_costs
+        .filter(|_| !motions.iter().any(String::is_empty));
     // The tracker's bounds are for plans of any length.
-    let lower_cost = record.claim.sum_lower_bound.filter(|_| record.claim.sum_horizon.is_none());
+    let lower_cost = record
+        .claim
+        .sum_lower_bound
+        .filter(|_| record.claim.sum_horizon.is_none());
     let entry = Entry {
         map_name,
         scen_type,
@@ -52,14 +67,31 @@ pub(super) fn write_entry(mut output: impl Write, record: &Record, is_first: boo
 /// The parts of a scenario's name, `MAP-TYPE-NUMBER.scen`.
 fn instance_of(record: &Record) -> Option<(&str, &str, u32)> {
     let (_, path) = record.source.iter().find(|(role, _)| role == "scenario")?;
-    let mut parts = path.rsplit(['/', '\\']).next()?.strip_suffix(".scen")?.rsplitn(3, '-');
+    let mut parts = path
+        .rsplit(['/', '\\'])
+        .next()?
+        .strip_suffix(".scen")?
+        .rsplitn(3, '-');
     let (number, kind, map) = (parts.next()?.parse().ok()?, parts.next()?, parts.next()?);
     Some((map.strip_suffix(".map").unwrap_or(map), kind, number))
 }
 
 /// The initials of an agent's actions, with a count before each run of several.
 fn motions(plan: &Plan, agent: usize) -> String {
-    let actions = Vec::from_iter(plan.route_to_arrival(agent).windows(2).map(|step| &step[0].action_to(step[1])[..1]));
-    let encoded = |run: &[&str]| if run.len() > 1 { format!("{}{}", run.len(), run[0]) } else { run[0].into() };
-    actions.chunk_by(|first, second| first == second).map(encoded).collect()
+    let actions = Vec::from_iter(
+        plan.route_to_arrival(agent)
+            .windows(2)
+            .map(|step| &step[0].action_to(step[1])[..1]),
+    );
+    let encoded = |run: &[&str]| {
+        if run.len() > 1 {
+            format!("{}{}", run.len(), run[0])
+        } else {
+            run[0].into()
+        }
+    };
+    actions
+        .chunk_by(|first, second| first == second)
+        .map(encoded)
+        .collect()
 }

@@ -18,13 +18,18 @@ pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
             continue;
         }
         if rows == height {
-            return Err(line.error(format!("the map has more rows than its height of {height}")).into());
+            return Err(line
+                .error(format!("the map has more rows than its height of {height}"))
+                .into());
         }
         read_row(line, width.into(), &mut free)?;
         rows += 1;
     }
     if rows < height {
-        return Err(height_line.as_line().error(format!("the map ends after {rows} of its {height} rows")).into());
+        return Err(height_line
+            .as_line()
+            .error(format!("the map ends after {rows} of its {height} rows"))
+            .into());
     }
     let mut free = free.into_iter();
     Ok(Grid::from_fn(width, height, |_| free.next() == Some(true)))
@@ -37,23 +42,33 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(Size, Size), ReadError> 
     let (mut width, mut height) = (None, None);
     while let Some(line) = lines.next()? {
         let mut words = line.words();
-        let Some(key) = words.next().filter(|key| !key.text.starts_with('#')) else { continue };
-        let (size, what, value) = match (&*key.text.to_ascii_lowercase(), words.next(), words.next()) {
-            ("type", ..) => continue,
-            ("width", Some(value), None) => (&mut width, "the width", value),
-            ("height", Some(value), None) => (&mut height, "the height", value),
-            ("map", None, _) => {
-                let missing = || line.error("`height` and `width` must both come before `map`").into();
-                return width.zip(height).ok_or_else(missing);
-            }
-            _ => {
-                let error = line.error("expected a map's header: `type octile`, `height H`, `width W` and `map`");
-                return Err(error.with_hint(Format::Map.redirection(line)).into());
-            }
+        let Some(key) = words.next().filter(|key| !key.text.starts_with('#')) else {
+            continue;
         };
+        let (size, what, value) =
+            match (&*key.text.to_ascii_lowercase(), words.next(), words.next()) {
+                ("type", ..) => continue,
+                ("width", Some(value), None) => (&mut width, "the width", value),
+                ("height", Some(value), None) => (&mut height, "the height", value),
+                ("map", None, _) => {
+                    let missing = || {
+                        line.error("`height` and `width` must both come before `map`")
+                            .into()
+                    };
+                    return width.zip(height).ok_or_else(missing);
+                }
+                _ => {
+                    let error = line.error(
+                        "expected a map's header: `type octile`, `height H`, `width W` and `map`",
+                    );
+                    return Err(error.with_hint(Format::Map.redirection(line)).into());
+                }
+            };
         let number = value.number_within(what, MapfPuzzle::MAX_SIDE, "2048 x 2048 for a board")?;
         if number == 0 {
-            return Err(value.error("a map needs at least one row and one column").into());
+            return Err(value
+                .error("a map needs at least one row and one column")
+                .into());
         }
         if size.replace((number, line.to_kept())).is_some() {
             return Err(line.error(format!("{what} is given twice")).into());
@@ -69,7 +84,9 @@ fn read_row(line: Line<'_>, width: usize, free: &mut Vec<bool>) -> Result<(), In
             '.' | 'G' | 'S' | 'E' => true,
             '@' | 'O' | 'T' | 'W' => false,
             _ => {
-                let cause = format!("{mark:?} is neither free (`.`, `G`, `S`, `E`) nor blocked (`@`, `O`, `T`, `W`)");
+                let cause = format!(
+                    "{mark:?} is neither free (`.`, `G`, `S`, `E`) nor blocked (`@`, `O`, `T`, `W`)"
+                );
                 return Err(line.error_at(column..column + 1, cause));
             }
         });
@@ -77,5 +94,8 @@ fn read_row(line: Line<'_>, width: usize, free: &mut Vec<bool>) -> Result<(), In
     if row.len() == width {
         return Ok(());
     }
-    Err(line.error(format!("this row has {} cells, but the map is {width} wide", row.len())))
+    Err(line.error(format!(
+        "this row has {} cells, but the map is {width} wide",
+        row.len()
+    )))
 }

@@ -17,22 +17,38 @@ const FIELDS: &str = "bucket, map, width, height, start x, start y, goal x, goal
 /// Writes a scenario for the map file `map_name`. An agent's length is its distance in four
 /// directions, or 0 if it cannot arrive, and its bucket is a quarter of that. Where the agents times
 /// the map's area pass 2^30, measuring would take minutes, and the length disregards walls.
-pub fn write_scenario(mut output: impl Write, map_name: &str, puzzle: &MapfPuzzle) -> io::Result<()> {
+pub fn write_scenario(
+    mut output: impl Write,
+    map_name: &str,
+    puzzle: &MapfPuzzle,
+) -> io::Result<()> {
     if map_name.trim().is_empty() || map_name.contains(char::is_control) {
         return Err(io::Error::new(
             io::ErrorKind::InvalidInput,
             format!("a scenario cannot name the map {map_name:?}"),
         ));
     }
-    let (mut ruler, width, height) = (Ruler::new(puzzle.grid()), puzzle.grid().width(), puzzle.grid().height());
+    let (mut ruler, width, height) = (
+        Ruler::new(puzzle.grid()),
+        puzzle.grid().width(),
+        puzzle.grid().height(),
+    );
     let is_measured = puzzle.grid().area().saturating_mul(puzzle.starts().len()) <= 1 << 30;
     writeln!(output, "version 1")?;
     for (&start, &goal) in puzzle.starts().iter().zip(puzzle.goals()) {
-        let length = if is_measured { ruler.steps(start, goal).unwrap_or(0) } else { start.manhattan(goal) };
+        let length = if is_measured {
+            ruler.steps(start, goal).unwrap_or(0)
+        } else {
+            start.manhattan(goal)
+        };
         let cells = format!("{}\t{}\t{}\t{}", start.x, start.y, goal.x, goal.y);
         // One write for each row, so that output which is cut off ends with a whole one.
         output.write_all(
-            format!("{}\t{map_name}\t{width}\t{height}\t{cells}\t{length}.00000000\n", length / 4).as_bytes(),
+            format!(
+                "{}\t{map_name}\t{width}\t{height}\t{cells}\t{length}.00000000\n",
+                length / 4
+            )
+            .as_bytes(),
         )?;
     }
     Ok(())
@@ -62,11 +78,18 @@ struct Pair {
 
 impl Pair {
     fn new(x: Word<'_>, y: Word<'_>, what: &str) -> Result<Self, InputError> {
-        Ok(Self { x: x.number(what)?, y: y.number(what)?, span: x.span().start..y.span().end })
+        Ok(Self {
+            x: x.number(what)?,
+            y: y.number(what)?,
+            span: x.span().start..y.span().end,
+        })
     }
 
     fn cell(&self) -> Cell {
-        Cell::clamped(self.x.try_into().unwrap_or(-1), self.y.try_into().unwrap_or(-1))
+        Cell::clamped(
+            self.x.try_into().unwrap_or(-1),
+            self.y.try_into().unwrap_or(-1),
+        )
     }
 }
 
@@ -78,21 +101,41 @@ impl Scenario {
         while (rows.is_empty() || Some(rows.len()) < agents || agents.is_none())
             && let Some(line) = lines.next()?
         {
-            let Some(word) = line.words().next().filter(|word| !word.text.starts_with('#')) else { continue };
+            let Some(word) = line
+                .words()
+                .next()
+                .filter(|word| !word.text.starts_with('#'))
+            else {
+                continue;
+            };
             let was_first = std::mem::take(&mut is_first);
             if was_first && word.text.eq_ignore_ascii_case("version") {
                 check_version(line)?;
                 continue;
             }
             if rows.len() == MapfPuzzle::MAX_PIECES {
-                let cause = format!("this agent is past the limit of {} pieces for mapf", MapfPuzzle::MAX_PIECES);
-                return Err(line.error(cause).with_hint(Some("`--agents N` takes the first N rows")).into());
+                let cause = format!(
+                    "this agent is past the limit of {} pieces for mapf",
+                    MapfPuzzle::MAX_PIECES
+                );
+                return Err(line
+                    .error(cause)
+                    .with_hint(Some("`--agents N` takes the first N rows"))
+                    .into());
             }
             let redirection = || Format::Scenario.redirection(line).filter(|_| was_first);
-            let row = Row::read(line, rows.len()).map_err(|error| error.with_hint(redirection()))?;
+            let row =
+                Row::read(line, rows.len()).map_err(|error| error.with_hint(redirection()))?;
             // A row that is one field short of the others may lack any field, and not only its length.
-            if let Some(first) = rows.first().filter(|first| first.has_length != row.has_length) {
-                let (short, agent) = if row.has_length { (first, 0) } else { (&row, rows.len()) };
+            if let Some(first) = rows
+                .first()
+                .filter(|first| first.has_length != row.has_length)
+            {
+                let (short, agent) = if row.has_length {
+                    (first, 0)
+                } else {
+                    (&row, rows.len())
+                };
                 let cause = format!("agent {agent} needs nine fields like the others: {FIELDS}");
                 return Err(short.line.as_line().error(cause).into());
             }
@@ -101,7 +144,10 @@ impl Scenario {
         match (rows.last(), agents) {
             (None, _) => Err(lines.error_at_end("the scenario has no agents")),
             (Some(last), Some(agents)) if agents != rows.len() => {
-                let cause = format!("{agents} agents were asked for, but the scenario has {}", rows.len());
+                let cause = format!(
+                    "{agents} agents were asked for, but the scenario has {}",
+                    rows.len()
+                );
                 Err(last.line.as_line().error(cause).into())
             }
             _ => Ok(Self { rows }),
@@ -111,10 +157,16 @@ impl Scenario {
     /// The map file that the rows name. It is an error if they name different ones.
     pub fn map_name(&self) -> Result<&str, InputError> {
         let name = self.rows[0].map_name();
-        match self.rows.iter().enumerate().find(|(_, row)| row.map_name() != name) {
-            Some((agent, row)) => {
-                Err(row.error(&row.map, format!("agent {agent} names another map than agent 0 does")))
-            }
+        match self
+            .rows
+            .iter()
+            .enumerate()
+            .find(|(_, row)| row.map_name() != name)
+        {
+            Some((agent, row)) => Err(row.error(
+                &row.map,
+                format!("agent {agent} names another map than agent 0 does"),
+            )),
             None => Ok(name),
         }
     }
@@ -127,20 +179,32 @@ impl Scenario {
     /// A warning at the first row that states another size than that of `grid`. A size of 0 states none.
     pub fn size_warning(&self, grid: &Grid) -> Option<InputError> {
         let (width, height) = (grid.width().into(), grid.height().into());
-        let row = self.rows.iter().find(|row| ![(0, 0), (width, height)].contains(&(row.size.x, row.size.y)))?;
+        let row = self
+            .rows
+            .iter()
+            .find(|row| ![(0, 0), (width, height)].contains(&(row.size.x, row.size.y)))?;
         let Pair { x, y, span } = &row.size;
-        let cause = format!("the scenario is for a map {x} wide and {y} high, but this map is {width} by {height}");
-        let hint = ((*y, *x) == (width, height)).then_some("the width and the height seem to be exchanged");
+        let cause = format!(
+            "the scenario is for a map {x} wide and {y} high, but this map is {width} by {height}"
+        );
+        let hint = ((*y, *x) == (width, height))
+            .then_some("the width and the height seem to be exchanged");
         Some(row.error(span, cause).with_hint(hint))
     }
 
     /// The agents on `grid`, which need not be of the [size that the rows state](Self::size_warning).
     pub fn puzzle(&self, grid: Grid) -> Result<MapfPuzzle, InputError> {
-        self.first_agents(self.rows.len(), &grid).map_err(|error| self.explain(error, &grid))
+        self.first_agents(self.rows.len(), &grid)
+            .map_err(|error| self.explain(error, &grid))
     }
 
     fn first_agents(&self, count: usize, grid: &Grid) -> Result<MapfPuzzle, PuzzleError> {
-        let cells = |end| self.rows[..count].iter().map(|row| row.end(end).cell()).collect();
+        let cells = |end| {
+            self.rows[..count]
+                .iter()
+                .map(|row| row.end(end).cell())
+                .collect()
+        };
         MapfPuzzle::new(grid.clone(), cells(End::Start), cells(End::Goal))
     }
 
@@ -149,31 +213,58 @@ impl Scenario {
         // Starts are checked before goals, so there may be an earlier fault.
         let count = match self.first_agents(repeat, grid) {
             Ok(_) => repeat,
-            Err(PuzzleError::Shared { pieces: [_, earlier], .. }) => earlier,
+            Err(PuzzleError::Shared {
+                pieces: [_, earlier],
+                ..
+            }) => earlier,
             Err(_) => return None,
         };
-        let more = if count > 1 { format!(", and so would up to `--agents {count}`") } else { String::new() };
-        Some(format!("in a single-agent benchmark, each row is a problem of its own; `--agents 1` would work{more}"))
+        let more = if count > 1 {
+            format!(", and so would up to `--agents {count}`")
+        } else {
+            String::new()
+        };
+        Some(format!(
+            "in a single-agent benchmark, each row is a problem of its own; `--agents 1` would work{more}"
+        ))
     }
 
     fn explain(&self, error: PuzzleError, grid: &Grid) -> InputError {
         match error {
             PuzzleError::NotFree { piece, end, cell } => {
-                let (row, place) =
-                    (&self.rows[piece], if grid.contains(cell) { "is blocked" } else { "is off the map" });
+                let (row, place) = (
+                    &self.rows[piece],
+                    if grid.contains(cell) {
+                        "is blocked"
+                    } else {
+                        "is off the map"
+                    },
+                );
                 let Pair { x, y, span } = row.end(end);
                 let swapping_frees = |row: &Row| {
-                    [row.start.cell(), row.goal.cell()].iter().all(|cell| grid.is_free(Cell::new(cell.y, cell.x)))
+                    [row.start.cell(), row.goal.cell()]
+                        .iter()
+                        .all(|cell| grid.is_free(Cell::new(cell.y, cell.x)))
                 };
                 let hint = match self.rows.iter().all(swapping_frees) {
-                    true => Some("swapping x and y would fix it, in every row: x is the column and y the row"),
-                    false => grid
-                        .is_free(Cell::new(cell.y, cell.x))
-                        .then_some("swapping x and y would fix this cell: x is the column and y the row"),
+                    true => Some(
+                        "swapping x and y would fix it, in every row: x is the column and y the row",
+                    ),
+                    false => grid.is_free(Cell::new(cell.y, cell.x)).then_some(
+                        "swapping x and y would fix this cell: x is the column and y the row",
+                    ),
                 };
-                row.error(span, format!("the {end} of agent {piece}, ({x},{y}), {place}")).with_hint(hint)
+                row.error(
+                    span,
+                    format!("the {end} of agent {piece}, ({x},{y}), {place}"),
+                )
+                .with_hint(hint)
             }
-            PuzzleError::Shared { pieces: [first, second], end, cell } => {
+            PuzzleError::Shared {
+                pieces: [first, second],
+                end,
+                cell,
+            } => {
                 let (row, first_line) = (&self.rows[second], self.rows[first].line.number);
                 row.error(
                     &row.end(end).span,
@@ -195,18 +286,38 @@ fn check_version(line: Line<'_>) -> Result<(), InputError> {
 
 impl Row {
     fn read(line: Line<'_>, agent: usize) -> Result<Self, InputError> {
-        let line = Line { text: line.text.trim_end(), ..line };
+        let line = Line {
+            text: line.text.trim_end(),
+            ..line
+        };
         if line.text.len() > MAX_ROW_BYTES {
             return Err(line.error("this row is past the limit of 8 KiB for a row of a scenario"));
         }
         // The map's name may hold spaces, so it runs up to the first two numbers.
         let mut words: Vec<Word<'_>> = line.words().collect();
         let is_number = |word: &Word<'_>| word.text.bytes().all(|byte| byte.is_ascii_digit());
-        let numbers_from = (2..words.len()).find(|&at| words[at..].iter().take(2).all(is_number)).unwrap_or(2);
+        let numbers_from = (2..words.len())
+            .find(|&at| words[at..].iter().take(2).all(is_number))
+            .unwrap_or(2);
         let comment = (numbers_from..words.len()).find(|&at| words[at].text.starts_with('#'));
         words.truncate(comment.unwrap_or(usize::MAX));
-        let too_few = || line.error(format!("agent {agent} needs nine fields, or all but the last: {FIELDS}"));
-        let Some(&[width, height, start_x, start_y, goal_x, goal_y, ref rest @ ..]) = words.get(numbers_from..) else {
+        let too_few = || {
+            line.error(format!(
+                "agent {agent} needs nine fields, or all but the last: {FIELDS}"
+            ))
+        };
+        let Some(
+            &[
+                width,
+                height,
+                start_x,
+                start_y,
+                goal_x,
+                goal_y,
+                ref rest @ ..,
+            ],
+        ) = words.get(numbers_from..)
+        else {
             return Err(too_few());
         };
         match rest {
@@ -215,7 +326,9 @@ impl Row {
             [] | [_] => {}
             // The length has a decimal comma.
             [_, fraction] if line.text[..fraction.span().start].ends_with(',') => {}
-            [.., last] => return Err(last.error(format!("agent {agent} has more than nine fields"))),
+            [.., last] => {
+                return Err(last.error(format!("agent {agent} has more than nine fields")));
+            }
         }
         Ok(Self {
             line: line.to_kept(),
@@ -232,7 +345,11 @@ impl Row {
     }
 
     fn end(&self, end: End) -> &Pair {
-        if end == End::Start { &self.start } else { &self.goal }
+        if end == End::Start {
+            &self.start
+        } else {
+            &self.goal
+        }
     }
 
     fn error(&self, span: &Range<usize>, cause: String) -> InputError {

@@ -10,16 +10,26 @@ impl<'a> Passage<'a> {
     /// Parses the whole object.
     pub(super) fn parse<T: Deserialize<'a>>(self) -> Result<T, InputError> {
         if !has_room_to_parse(self.text) {
-            return Err(self.error(0..1, "there is not enough memory for the strings or the nesting of this record"));
+            return Err(self.error(
+                0..1,
+                "there is not enough memory for the strings or the nesting of this record",
+            ));
         }
         self.parse_part("", self.text)
     }
 
     /// Parses `part`, the text of the value of `key`.
-    pub(super) fn parse_part<T: Deserialize<'a>>(self, key: &str, part: &'a str) -> Result<T, InputError> {
+    pub(super) fn parse_part<T: Deserialize<'a>>(
+        self,
+        key: &str,
+        part: &'a str,
+    ) -> Result<T, InputError> {
         let mut parser = serde_json::Deserializer::from_str(part);
         match serde_path_to_error::deserialize(&mut parser) {
-            Ok(value) => parser.end().map(|()| value).map_err(|error| self.explain(part, "", &error)),
+            Ok(value) => parser
+                .end()
+                .map(|()| value)
+                .map_err(|error| self.explain(part, "", &error)),
             Err(error) => {
                 let path = format!("{key}.{}", error.path());
                 Err(self.explain(part, path.trim_matches(['.', '?']), error.inner()))
@@ -29,14 +39,22 @@ impl<'a> Passage<'a> {
 
     fn explain(self, part: &str, path: &str, error: &serde_json::Error) -> InputError {
         let message = error.to_string();
-        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+        let cause = match message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(cause, _)| cause)
+        {
             _ if error.is_eof() => "the record is cut short".into(),
-            "trailing characters" if !path.is_empty() => format!("in `{path:.80}`: this list has too many items"),
+            "trailing characters" if !path.is_empty() => {
+                format!("in `{path:.80}`: this list has too many items")
+            }
             cause if error.is_syntax() => format!("this is not JSON: {cause}"),
             cause if path.is_empty() => in_plain_words(cause),
             cause => format!("in `{path:.80}`: {}", in_plain_words(cause)),
         };
-        let line = part.split('\n').nth(error.line().saturating_sub(1)).unwrap_or(part);
+        let line = part
+            .split('\n')
+            .nth(error.line().saturating_sub(1))
+            .unwrap_or(part);
         let at = self.span_of(line).start + error.column().saturating_sub(1);
         self.error(at..at + 1, cause)
     }
@@ -56,10 +74,14 @@ impl<'a> Passage<'a> {
         choices: &[T],
         name_of: fn(T) -> &'static str,
     ) -> Result<T, InputError> {
-        choices.iter().copied().find(|&choice| name_of(choice) == name).ok_or_else(|| {
-            let known = Vec::from_iter(choices.iter().copied().map(name_of)).join(", ");
-            self.error_at_key(key, format!("the {key} \"{name:.80}\" is none of {known}"))
-        })
+        choices
+            .iter()
+            .copied()
+            .find(|&choice| name_of(choice) == name)
+            .ok_or_else(|| {
+                let known = Vec::from_iter(choices.iter().copied().map(name_of)).join(", ");
+                self.error_at_key(key, format!("the {key} \"{name:.80}\" is none of {known}"))
+            })
     }
 }
 
@@ -83,7 +105,9 @@ fn has_room_to_parse(text: &str) -> bool {
         deepest = deepest.max(depth);
     }
     let mut room = Vec::<u8>::new();
-    let has_room = room.try_reserve_exact((in_strings + deepest).saturating_mul(8)).is_ok();
+    let has_room = room
+        .try_reserve_exact((in_strings + deepest).saturating_mul(8))
+        .is_ok();
     // Or the unused allocation would be optimised away, and always succeed.
     std::hint::black_box(room);
     has_room

@@ -44,8 +44,14 @@ impl<'de, T: Deserialize<'de>, const MAX: usize> Visitor<'de> for Short<T, MAX> 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
         while let Some(item) = items.next_element()? {
             if self.0.len() == MAX {
-                let limit = if MAX == MapfPuzzle::MAX_PIECES { "10000 pieces" } else { "2048 x 2048 for a board" };
-                return Err(de::Error::custom(format!("this list is past the limit of {limit}")));
+                let limit = if MAX == MapfPuzzle::MAX_PIECES {
+                    "10000 pieces"
+                } else {
+                    "2048 x 2048 for a board"
+                };
+                return Err(de::Error::custom(format!(
+                    "this list is past the limit of {limit}"
+                )));
             }
             self.0.push(item);
         }
@@ -84,8 +90,11 @@ impl<'de> Visitor<'de> for RowsField {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
         while let Some(row) = rows.next_element::<Pieces<Xy<i64>>>()? {
-            self.0.try_reserve(row.0.len()).or(Err(de::Error::custom("there is not enough memory for this plan")))?;
-            self.0.push(row.0.into_iter().map(|Xy(x, y)| Cell::clamped(x, y)));
+            self.0.try_reserve(row.0.len()).or(Err(de::Error::custom(
+                "there is not enough memory for this plan",
+            )))?;
+            self.0
+                .push(row.0.into_iter().map(|Xy(x, y)| Cell::clamped(x, y)));
         }
         Ok(self)
     }

@@ -9,7 +9,10 @@ use crate::format::lookalike::Format;
 use crate::format::passage::{Passage, add_line};
 use crate::format::{InputError, ReadError};
 
-pub(super) const RECORD_LIMIT: SizeLimit = SizeLimit { bytes: 512 << 20, name: "512 MiB for one record" };
+pub(super) const RECORD_LIMIT: SizeLimit = SizeLimit {
+    bytes: 512 << 20,
+    name: "512 MiB for one record",
+};
 
 pub(super) struct Objects<R> {
     pub lines: Lines<R>,
@@ -22,12 +25,24 @@ pub(super) struct Objects<R> {
 
 impl<R: Read> Objects<R> {
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input, RECORD_LIMIT), keeps_going: false, is_adrift: false, ended: false }
+        Self {
+            lines: Lines::new(input, RECORD_LIMIT),
+            keeps_going: false,
+            is_adrift: false,
+            ended: false,
+        }
     }
 
     /// Hands the next object to `read`.
-    pub fn next<T>(&mut self, read: impl FnMut(Passage<'_>) -> Result<T, InputError>) -> Option<Result<T, ReadError>> {
-        let item = if self.ended { None } else { self.read_next(read).transpose() };
+    pub fn next<T>(
+        &mut self,
+        read: impl FnMut(Passage<'_>) -> Result<T, InputError>,
+    ) -> Option<Result<T, ReadError>> {
+        let item = if self.ended {
+            None
+        } else {
+            self.read_next(read).transpose()
+        };
         self.ended = match item {
             Some(Ok(_)) => false,
             Some(Err(ReadError::Input(_))) => !self.keeps_going,
@@ -44,7 +59,11 @@ impl<R: Read> Objects<R> {
         mut read: impl FnMut(Passage<'_>) -> Result<T, InputError>,
     ) -> Result<Option<T>, ReadError> {
         let is_adrift = std::mem::take(&mut self.is_adrift);
-        while if is_adrift { !self.lines.last().text.starts_with('{') } else { self.lines.last().is_blank() } {
+        while if is_adrift {
+            !self.lines.last().text.starts_with('{')
+        } else {
+            self.lines.last().is_blank()
+        } {
             if !self.lines.advance()? {
                 return Ok(None);
             }
@@ -57,11 +76,23 @@ impl<R: Read> Objects<R> {
         }
         // Only a line that breaks off as pretty-printers do is continued. Any other is judged at
         // once, since its writer may be waiting for the answer.
-        if if self.keeps_going { opening == "{" } else { opening.ends_with(['{', '[', ',', ':']) } {
-            return Ok(Some(read(Passage { text: &self.gather()?, first_line })?));
+        if if self.keeps_going {
+            opening == "{"
+        } else {
+            opening.ends_with(['{', '[', ',', ':'])
+        } {
+            return Ok(Some(read(Passage {
+                text: &self.gather()?,
+                first_line,
+            })?));
         }
         // Hard spaces may belong to a string, so the line is first tried as it stands.
-        let mut read_line = |lines: &Lines<R>| read(Passage { text: lines.last().text, first_line });
+        let mut read_line = |lines: &Lines<R>| {
+            read(Passage {
+                text: lines.last().text,
+                first_line,
+            })
+        };
         match read_line(&self.lines) {
             Err(_) if self.lines.soften_spaces() => Ok(Some(read_line(&self.lines)?)),
             item => Ok(Some(item?)),
@@ -74,8 +105,15 @@ impl<R: Read> Objects<R> {
         self.lines.soften_spaces();
         let (limit, mut text) = (self.lines.limit, String::new());
         add_line(&mut text, self.lines.last(), limit)?;
-        let mut tape = Tape { lines: &mut self.lines, text, parsed: 0, failure: None };
-        let end = serde_json::Deserializer::from_reader(&mut tape).into_iter::<IgnoredAny>().next();
+        let mut tape = Tape {
+            lines: &mut self.lines,
+            text,
+            parsed: 0,
+            failure: None,
+        };
+        let end = serde_json::Deserializer::from_reader(&mut tape)
+            .into_iter::<IgnoredAny>()
+            .next();
         self.is_adrift = !matches!(end, Some(Ok(_)));
         tape.failure.map_or(Ok(tape.text), Err)
     }
@@ -93,8 +131,10 @@ impl<R: Read> Read for Tape<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.parsed == self.text.len() && self.failure.is_none() {
             let limit = self.lines.limit;
-            let added =
-                self.lines.next().and_then(|line| line.map_or(Ok(()), |it| add_line(&mut self.text, it, limit)));
+            let added = self
+                .lines
+                .next()
+                .and_then(|line| line.map_or(Ok(()), |it| add_line(&mut self.text, it, limit)));
             self.failure = added.err();
         }
         let count = (&self.text.as_bytes()[self.parsed..]).read(buffer)?;

@@ -44,50 +44,116 @@ struct Argument {
 impl ProofFields {
     /// For a puzzle of so many `pieces`.
     pub fn of(certificate: Certificate, pieces: usize) -> Self {
-        let by = |name: &str| Argument { by: name.into(), ..Argument::default() };
-        let lower_bound = match certificate.lower_bound {
-            Proof::Search => Argument { pieces: Some(Short((0..pieces).collect())), ..by("search") },
-            Proof::Group(pieces) => Argument { pieces: Some(Short(pieces)), ..by("search") },
-            Proof::Distance(piece) => Argument { piece: Some(piece), ..by("distance") },
-            Proof::Walls => by("walls"),
-            Proof::Bottleneck { cells, pieces } => {
-                Argument { cells: Some(Pieces::of(&cells)), count: Some(pieces), ..by("bottleneck") }
-            }
+        let by = |name: &str| Argument {
+            by: name.into(),
+            ..Argument::default()
         };
-        let sum_lower_bound = certificate.sum_lower_bound.map(|SumProof(argument)| match argument {
-            SumArgument::Tolls { step, tolls } => {
-                let fields = |Toll { time, cells: [a, b], price }| (time, a.x, a.y, b.x, b.y, price);
-                Argument { step: Some(step), tolls: Some(tolls.into_iter().map(fields).collect()), ..by("tolls") }
-            }
-            SumArgument::Cores(cores) => Argument { cores: Some(cores), ..by("cores") },
-            SumArgument::Search => by("search"),
-        });
-        Self { lower_bound, sum_lower_bound }
+        let lower_bound = match certificate.lower_bound {
+            Proof::Search => Argument {
+                pieces: Some(Short((0..pieces).collect())),
+                ..by("search")
+            },
+            Proof::Group(pieces) => Argument {
+                pieces: Some(Short(pieces)),
+                ..by("search")
+            },
+            Proof::Distance(piece) => Argument {
+                piece: Some(piece),
+                ..by("distance")
+            },
+            Proof::Walls => by("walls"),
+            Proof::Bottleneck { cells, pieces } => Argument {
+                cells: Some(Pieces::of(&cells)),
+                count: Some(pieces),
+                ..by("bottleneck")
+            },
+        };
+        let sum_lower_bound =
+            certificate
+                .sum_lower_bound
+                .map(|SumProof(argument)| match argument {
+                    SumArgument::Tolls { step, tolls } => {
+                        let fields =
+                            |Toll {
+                                 time,
+                                 cells: [a, b],
+                                 price,
+                             }| (time, a.x, a.y, b.x, b.y, price);
+                        Argument {
+                            step: Some(step),
+                            tolls: Some(tolls.into_iter().map(fields).collect()),
+                            ..by("tolls")
+                        }
+                    }
+                    SumArgument::Cores(cores) => Argument {
+                        cores: Some(cores),
+                        ..by("cores")
+                    },
+                    SumArgument::Search => by("search"),
+                });
+        Self {
+            lower_bound,
+            sum_lower_bound,
+        }
     }
 }
 
 /// Reads `text`, which is part of `object`, for a puzzle of so many `pieces`.
-pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue, pieces: usize) -> Result<Certificate, InputError> {
-    let ProofFields { lower_bound: argument, sum_lower_bound } = object.parse_part("proof", text.get())?;
-    let unknown =
-        |by: &str| object.error_at_key("proof", format!("the argument \"{by:.80}\" is unknown, or lacks its keys"));
-    let lower_bound = match (&*argument.by, argument.piece, argument.pieces, argument.cells.zip(argument.count)) {
-        ("search", _, Some(Short(named)), _) if named.iter().copied().eq(0..pieces) => Proof::Search,
+pub(super) fn read<'a>(
+    object: Passage<'a>,
+    text: &'a RawValue,
+    pieces: usize,
+) -> Result<Certificate, InputError> {
+    let ProofFields {
+        lower_bound: argument,
+        sum_lower_bound,
+    } = object.parse_part("proof", text.get())?;
+    let unknown = |by: &str| {
+        object.error_at_key(
+            "proof",
+            format!("the argument \"{by:.80}\" is unknown, or lacks its keys"),
+        )
+    };
+    let lower_bound = match (
+        &*argument.by,
+        argument.piece,
+        argument.pieces,
+        argument.cells.zip(argument.count),
+    ) {
+        ("search", _, Some(Short(named)), _) if named.iter().copied().eq(0..pieces) => {
+            Proof::Search
+        }
         ("search", _, Some(Short(named)), _) => Proof::Group(named),
         ("distance", Some(piece), ..) => Proof::Distance(piece),
         ("walls", ..) => Proof::Walls,
-        ("bottleneck", .., Some((cells, pieces))) => Proof::Bottleneck { cells: cells.cells(), pieces },
+        ("bottleneck", .., Some((cells, pieces))) => Proof::Bottleneck {
+            cells: cells.cells(),
+            pieces,
+        },
         (by, ..) => return Err(unknown(by)),
     };
-    let toll = |(time, ax, ay, bx, by, price)| Toll { time, cells: [Cell::new(ax, ay), Cell::new(bx, by)], price };
-    let sum_lower_bound =
-        sum_lower_bound.map(|argument| match (&*argument.by, argument.step.zip(argument.tolls), argument.cores) {
-            ("tolls", Some((step, tolls)), _) => {
-                Ok(SumArgument::Tolls { step, tolls: tolls.into_iter().map(toll).collect() })
-            }
+    let toll = |(time, ax, ay, bx, by, price)| Toll {
+        time,
+        cells: [Cell::new(ax, ay), Cell::new(bx, by)],
+        price,
+    };
+    let sum_lower_bound = sum_lower_bound.map(|argument| {
+        match (
+            &*argument.by,
+            argument.step.zip(argument.tolls),
+            argument.cores,
+        ) {
+            ("tolls", Some((step, tolls)), _) => Ok(SumArgument::Tolls {
+                step,
+                tolls: tolls.into_iter().map(toll).collect(),
+            }),
             ("cores", _, Some(cores)) => Ok(SumArgument::Cores(cores)),
             ("search", ..) => Ok(SumArgument::Search),
             (by, ..) => Err(unknown(by)),
-        });
-    Ok(Certificate { lower_bound, sum_lower_bound: sum_lower_bound.transpose()?.map(SumProof) })
+        }
+    });
+    Ok(Certificate {
+        lower_bound,
+        sum_lower_bound: sum_lower_bound.transpose()?.map(SumProof),
+    })
 }

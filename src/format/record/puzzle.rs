@@ -49,7 +49,10 @@ impl PuzzleFields {
         match puzzle {
             Puzzle::Mapf(puzzle) => Self::Mapf(MapfFields {
                 rules: "mapf".into(),
-                objective: puzzle.objective().counts_sum().then(|| puzzle.objective().name().into()),
+                objective: puzzle
+                    .objective()
+                    .counts_sum()
+                    .then(|| puzzle.objective().name().into()),
                 board,
                 starts,
                 goals,
@@ -78,21 +81,45 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
     let grid = |board| grid_of(board).map_err(|cause| object.error_at_key("board", cause));
     let puzzle = match &*rules {
         "mapf" => {
-            let MapfFields { objective, board, starts, goals, .. } = object.parse_part("puzzle", text.get())?;
-            let choose = |name: String| object.choose("objective", &name, Objective::ALL, Objective::name);
+            let MapfFields {
+                objective,
+                board,
+                starts,
+                goals,
+                ..
+            } = object.parse_part("puzzle", text.get())?;
+            let choose =
+                |name: String| object.choose("objective", &name, Objective::ALL, Objective::name);
             let objective = objective.map_or(Ok(Objective::Makespan), choose)?;
             MapfPuzzle::new(grid(board)?, starts.cells(), goals.cells())
                 .map(|puzzle| puzzle.with_objective(objective).into())
         }
         "jump" => {
-            let JumpFields { directions, chains, kinds, board, starts, goals, .. } =
-                object.parse_part("puzzle", text.get())?;
-            let directions = Directions::from_count(directions.unwrap_or(4))
-                .ok_or_else(|| object.error_at_key("directions", "`directions` must be 4, 6 or 8"))?;
-            JumpPuzzle::new(grid(board)?, starts.cells(), goals.cells(), kinds.0)
-                .map(|puzzle| puzzle.with_directions(directions).with_chains(chains.unwrap_or(false)).into())
+            let JumpFields {
+                directions,
+                chains,
+                kinds,
+                board,
+                starts,
+                goals,
+                ..
+            } = object.parse_part("puzzle", text.get())?;
+            let directions = Directions::from_count(directions.unwrap_or(4)).ok_or_else(|| {
+                object.error_at_key("directions", "`directions` must be 4, 6 or 8")
+            })?;
+            JumpPuzzle::new(grid(board)?, starts.cells(), goals.cells(), kinds.0).map(|puzzle| {
+                puzzle
+                    .with_directions(directions)
+                    .with_chains(chains.unwrap_or(false))
+                    .into()
+            })
         }
-        _ => return Err(object.error_at_key("rules", format!("the rules \"{rules:.80}\" are neither mapf nor jump"))),
+        _ => {
+            return Err(object.error_at_key(
+                "rules",
+                format!("the rules \"{rules:.80}\" are neither mapf nor jump"),
+            ));
+        }
     };
     puzzle.map_err(|error| object.error_at_key("puzzle", error.to_string()))
 }
@@ -100,15 +127,26 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
 fn grid_of(Short(rows): Board) -> Result<Grid, String> {
     let (width, height) = (rows.first().map_or(0, String::len), rows.len());
     if width > MapfPuzzle::MAX_SIDE.into() {
-        return Err(format!("the board is {width} x {height}, past the limit of 2048 x 2048 for a board"));
+        return Err(format!(
+            "the board is {width} x {height}, past the limit of 2048 x 2048 for a board"
+        ));
     }
     for (y, row) in rows.iter().enumerate() {
         if let Some(mark) = row.chars().find(|mark| !matches!(mark, '#' | '.')) {
-            return Err(format!("row {y} of the board holds {mark:?}, but a board holds only `#` and `.`"));
+            return Err(format!(
+                "row {y} of the board holds {mark:?}, but a board holds only `#` and `.`"
+            ));
         }
         if row.len() != width {
-            return Err(format!("row {y} of the board has {} cells, but row 0 has {width}", row.len()));
+            return Err(format!(
+                "row {y} of the board has {} cells, but row 0 has {width}",
+                row.len()
+            ));
         }
     }
-    if width == 0 { Err("the board is empty".into()) } else { Ok(Grid::from_rows(&rows)) }
+    if width == 0 {
+        Err("the board is empty".into())
+    } else {
+        Ok(Grid::from_rows(&rows))
+    }
 }

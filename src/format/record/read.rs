@@ -41,9 +41,19 @@ pub struct Record {
 impl Record {
     /// The record of a solver's answer, with no case number, source or proof.
     pub fn new(puzzle: impl Into<Puzzle>, solution: Solution) -> Self {
-        let stats = serde_json::to_value(StatsFields::of(&solution.stats)).and_then(serde_json::from_value);
+        let stats =
+            serde_json::to_value(StatsFields::of(&solution.stats)).and_then(serde_json::from_value);
         let (puzzle, claim, stats) = (puzzle.into(), solution.into(), stats.unwrap_or_default());
-        Self { case: None, id: None, source: Vec::new(), names: Vec::new(), puzzle, claim, certificate: None, stats }
+        Self {
+            case: None,
+            id: None,
+            source: Vec::new(),
+            names: Vec::new(),
+            puzzle,
+            claim,
+            certificate: None,
+            stats,
+        }
     }
 }
 
@@ -87,30 +97,63 @@ struct RecordFields<'a> {
 
 fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
     let is_request = || !object.text.contains("\"status\"") && request::read_puzzle(object).is_ok();
-    let hint = || is_request().then_some("this is a puzzle with no answer yet, which `halfway solve` reads");
-    let fields: RecordFields<'_> = version::parse(object).map_err(|error| error.with_hint(hint()))?;
+    let hint = || {
+        is_request().then_some("this is a puzzle with no answer yet, which `halfway solve` reads")
+    };
+    let fields: RecordFields<'_> =
+        version::parse(object).map_err(|error| error.with_hint(hint()))?;
     version::check(object, fields.format)?;
     let status = object.choose("status", &fields.status, &Status::ALL, Status::name)?;
-    let plan = fields.plan.map(|positions| Plan { positions: positions.0, hops: fields.hops.map(|hops| hops.0) });
-    let RecordFields { case, length, lower_bound, sum_of_costs, .. } = fields;
+    let plan = fields.plan.map(|positions| Plan {
+        positions: positions.0,
+        hops: fields.hops.map(|hops| hops.0),
+    });
+    let RecordFields {
+        case,
+        length,
+        lower_bound,
+        sum_of_costs,
+        ..
+    } = fields;
     let [stats, mut source] = [fields.stats, fields.source].map(|note| {
         let note = note.filter(|note| note.get().len() <= MAX_NOTE_BYTES);
-        note.and_then(|note| serde_json::from_str::<Map<_, _>>(note.get()).ok()).unwrap_or_default()
+        note.and_then(|note| serde_json::from_str::<Map<_, _>>(note.get()).ok())
+            .unwrap_or_default()
     });
     let puzzle = puzzle::read(object, fields.puzzle)?;
     // Under the makespan, these are unknown keys like any other.
-    let [sum_lower_bound, sum_horizon] =
-        [fields.sum_lower_bound, fields.sum_horizon].map(|text| text.filter(|_| puzzle.objective().counts_sum()));
-    let sum_lower_bound = sum_lower_bound.map(|text| object.parse_part("sum_lower_bound", text.get())).transpose()?;
-    let sum_horizon = sum_horizon.map(|text| object.parse_part("sum_horizon", text.get())).transpose()?;
+    let [sum_lower_bound, sum_horizon] = [fields.sum_lower_bound, fields.sum_horizon]
+        .map(|text| text.filter(|_| puzzle.objective().counts_sum()));
+    let sum_lower_bound = sum_lower_bound
+        .map(|text| object.parse_part("sum_lower_bound", text.get()))
+        .transpose()?;
+    let sum_horizon = sum_horizon
+        .map(|text| object.parse_part("sum_horizon", text.get()))
+        .transpose()?;
     Ok(Record {
         case,
         id: fields.id.map(request::on_one_line),
-        names: source.get_mut("names").and_then(|names| serde_json::from_value(names.take()).ok()).unwrap_or_default(),
-        source: source.into_iter().filter_map(|(role, name)| Some((role, name.as_str()?.into()))).collect(),
-        certificate: fields.proof.map(|text| proof::read(object, text, puzzle.starts().len())),
+        names: source
+            .get_mut("names")
+            .and_then(|names| serde_json::from_value(names.take()).ok())
+            .unwrap_or_default(),
+        source: source
+            .into_iter()
+            .filter_map(|(role, name)| Some((role, name.as_str()?.into())))
+            .collect(),
+        certificate: fields
+            .proof
+            .map(|text| proof::read(object, text, puzzle.starts().len())),
         puzzle,
-        claim: Claim { status, plan, length, lower_bound, sum_of_costs, sum_lower_bound, sum_horizon },
+        claim: Claim {
+            status,
+            plan,
+            length,
+            lower_bound,
+            sum_of_costs,
+            sum_lower_bound,
+            sum_horizon,
+        },
         stats,
     })
 }

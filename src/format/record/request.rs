@@ -76,7 +76,10 @@ impl<R: Read> RequestReader<R> {
     pub fn new(input: R, keeps_going: bool) -> Self {
         let mut objects = Objects::new(input);
         objects.keeps_going = keeps_going;
-        Self { objects, resumes: false }
+        Self {
+            objects,
+            resumes: false,
+        }
     }
 
     /// Sets whether each request's `plan` is read, to start from.
@@ -89,7 +92,10 @@ impl<R: Read> RequestReader<R> {
     #[must_use]
     pub fn within_memory(mut self, bytes: usize) -> Self {
         if bytes < self.objects.lines.limit.bytes {
-            self.objects.lines.limit = SizeLimit { bytes, name: "memory, which counts the input too" };
+            self.objects.lines.limit = SizeLimit {
+                bytes,
+                name: "memory, which counts the input too",
+            };
         }
         self
     }
@@ -104,7 +110,17 @@ impl<R: Read> Iterator for RequestReader<R> {
             let fields: RequestFields<'_> = version::parse(object)?;
             id = fields.id.map(on_one_line);
             let (puzzle, overrides) = (fields.puzzle(object)?, fields.overrides(object)?);
-            Ok((puzzle, Overrides { start_from: if self.resumes { fields.plan(object)? } else { None }, ..overrides }))
+            Ok((
+                puzzle,
+                Overrides {
+                    start_from: if self.resumes {
+                        fields.plan(object)?
+                    } else {
+                        None
+                    },
+                    ..overrides
+                },
+            ))
         })?;
         Some(Request { id, task })
     }
@@ -137,14 +153,29 @@ pub(super) fn read_puzzle(object: Passage<'_>) -> Result<Puzzle, InputError> {
 
 impl<'a> RequestFields<'a> {
     fn puzzle(&self, object: Passage<'a>) -> Result<Puzzle, InputError> {
-        version::check(object, self.format.map_or(Ok(FORMAT), |format| object.parse_part("format", format.get()))?)?;
-        let missing = || object.error_at_key("rules", r#"the key `puzzle` is missing: write {"puzzle":{"rules":...}}"#);
+        version::check(
+            object,
+            self.format.map_or(Ok(FORMAT), |format| {
+                object.parse_part("format", format.get())
+            })?,
+        )?;
+        let missing = || {
+            object.error_at_key(
+                "rules",
+                r#"the key `puzzle` is missing: write {"puzzle":{"rules":...}}"#,
+            )
+        };
         puzzle::read(object, self.puzzle.ok_or_else(missing)?)
     }
 
     fn plan(&self, object: Passage<'a>) -> Result<Option<Plan>, InputError> {
         let rows = |key, text: Option<&'a RawValue>| {
-            text.map(|text| object.parse_part(key, text.get()).map(|RowsField(rows)| rows)).transpose()
+            text.map(|text| {
+                object
+                    .parse_part(key, text.get())
+                    .map(|RowsField(rows)| rows)
+            })
+            .transpose()
         };
         let hops = rows("hops", self.hops)?;
         Ok(rows("plan", self.plan)?.map(|positions| Plan { positions, hops }))
@@ -152,23 +183,31 @@ impl<'a> RequestFields<'a> {
 
     fn overrides(&self, object: Passage<'a>) -> Result<Overrides, InputError> {
         let mut overrides = Overrides::default();
-        let Some(options) = self.options else { return Ok(overrides) };
-        for (key, value) in object.parse_part::<BTreeMap<String, Option<&RawValue>>>("options", options.get())? {
-            let (path, Some(value)) = (format!("options.{key}"), value.map(RawValue::get)) else { continue };
+        let Some(options) = self.options else {
+            return Ok(overrides);
+        };
+        for (key, value) in
+            object.parse_part::<BTreeMap<String, Option<&RawValue>>>("options", options.get())?
+        {
+            let (path, Some(value)) = (format!("options.{key}"), value.map(RawValue::get)) else {
+                continue;
+            };
             let amount = || match object.parse_part(&path, value)? {
                 number @ 0.0.. => Ok::<f64, _>(number),
                 _ => Err(object.error(object.span_of(value), format!("`{key}` must be 0 or more"))),
             };
             match &*key {
                 "time_limit" => {
-                    overrides.time_limit = Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX))
+                    overrides.time_limit =
+                        Some(Duration::try_from_secs_f64(amount()?).unwrap_or(Duration::MAX))
                 }
                 "gap" => overrides.gap = Some(amount()?),
                 "max_moves" => overrides.max_moves = Some(object.parse_part(&path, value)?),
                 "seed" => overrides.seed = Some(object.parse_part(&path, value)?),
                 "algorithm" => {
                     let name: String = object.parse_part(&path, value)?;
-                    overrides.algorithm = Some(object.choose(&key, &name, Algorithm::ALL, Algorithm::name)?);
+                    overrides.algorithm =
+                        Some(object.choose(&key, &name, Algorithm::ALL, Algorithm::name)?);
                 }
                 _ => overrides.unknown.push(key),
             }

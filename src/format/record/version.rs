@@ -14,13 +14,22 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(object: Passage<'a>) -> Result<T, In
     struct Version {
         format: u64,
     }
-    let check_stated = || object.parse().map_or(Ok(()), |Version { format }| check(object, format));
-    object.parse().or_else(|error| check_stated().and(Err(error)))
+    let check_stated = || {
+        object
+            .parse()
+            .map_or(Ok(()), |Version { format }| check(object, format))
+    };
+    object
+        .parse()
+        .or_else(|error| check_stated().and(Err(error)))
 }
 
 pub(super) fn check(object: Passage<'_>, format: u64) -> Result<(), InputError> {
     if (1..=FORMAT).contains(&format) {
         return Ok(());
     }
-    Err(object.error_at_key("format", format!("this is format {format}, but this version reads format {FORMAT}")))
+    Err(object.error_at_key(
+        "format",
+        format!("this is format {format}, but this version reads format {FORMAT}"),
+    ))
 }

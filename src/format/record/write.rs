@@ -28,7 +28,11 @@ pub fn write(
     solution: &Solution,
     source: &[(&str, &str)],
 ) -> io::Result<()> {
-    Writer { source, ..Writer::new(case) }.write(output, puzzle, solution)
+    Writer {
+        source,
+        ..Writer::new(case)
+    }
+    .write(output, puzzle, solution)
 }
 
 /// Writes a record with more than [`write()`] puts in it.
@@ -50,12 +54,23 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// A writer for case number `case`, with nothing more to say.
     pub fn new(case: u64) -> Self {
-        Self { case, id: None, source: &[], names: &[], proof: false }
+        Self {
+            case,
+            id: None,
+            source: &[],
+            names: &[],
+            proof: false,
+        }
     }
 
     /// Writes the record and a newline. One that would pass the readers' limit of 512 MiB is an
     /// error of the kind [`FileTooLarge`](io::ErrorKind::FileTooLarge), and nothing is written.
-    pub fn write(&self, mut output: impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
+    pub fn write(
+        &self,
+        mut output: impl Write,
+        puzzle: &Puzzle,
+        solution: &Solution,
+    ) -> io::Result<()> {
         let plan = solution.plan.as_ref();
         let has_hops = matches!(puzzle, Puzzle::Jump(puzzle) if puzzle.chains());
         let fields = RecordFields {
@@ -66,7 +81,9 @@ impl<'a> Writer<'a> {
             status: solution.status.name(),
             length: solution.length(),
             lower_bound: solution.lower_bound,
-            sum_of_costs: plan.filter(|_| matches!(puzzle, Puzzle::Mapf(_))).map(Plan::sum_of_costs),
+            sum_of_costs: plan
+                .filter(|_| matches!(puzzle, Puzzle::Mapf(_)))
+                .map(Plan::sum_of_costs),
             sum_lower_bound: puzzle
                 .objective()
                 .counts_sum()
@@ -74,11 +91,15 @@ impl<'a> Writer<'a> {
             sum_horizon: solution.sum_bound.as_ref().and_then(|bound| bound.horizon),
             plan: plan.map(|plan| RowsField(&plan.positions)),
             hops: has_hops.then(|| plan.and_then(|plan| plan.hops.as_ref()).map(RowsField)),
-            proof: self.proof.then(|| ProofFields::of(solution.certificate(), puzzle.starts().len())),
+            proof: self
+                .proof
+                .then(|| ProofFields::of(solution.certificate(), puzzle.starts().len())),
             stats: StatsFields::of(&solution.stats),
             source: Source(self),
         };
-        if plan.is_some_and(|plan| plan.positions.cell_count() * MAX_CELL_BYTES > RECORD_LIMIT.bytes / 2) {
+        if plan.is_some_and(|plan| {
+            plan.positions.cell_count() * MAX_CELL_BYTES > RECORD_LIMIT.bytes / 2
+        }) {
             serde_json::to_writer(Quota(RECORD_LIMIT.bytes), &fields)?;
         }
         serde_json::to_writer(&mut output, &fields)?;
@@ -94,7 +115,14 @@ impl<'a> Writer<'a> {
             id: Option<&'a RawValue>,
             error: &'a str,
         }
-        serde_json::to_writer(&mut output, &Fields { case: self.case, id: self.raw_id()?, error })?;
+        serde_json::to_writer(
+            &mut output,
+            &Fields {
+                case: self.case,
+                id: self.raw_id()?,
+                error,
+            },
+        )?;
         output.write_all(b"\n")
     }
 
@@ -156,9 +184,13 @@ impl StatsFields {
             first_plan_seconds: stats.first_plan_time.map(seconds),
             proved_seconds: stats.proved_time.map(seconds),
             cpu_seconds: stats.cpu_time.map(seconds),
-            history: stats
-                .cpu_time
-                .map(|_| stats.history.iter().map(|it| (seconds(it.time), it.cost, it.bound)).collect()),
+            history: stats.cpu_time.map(|_| {
+                stats
+                    .history
+                    .iter()
+                    .map(|it| (seconds(it.time), it.cost, it.bound))
+                    .collect()
+            }),
             memory_bytes: stats.memory,
             version: env!("CARGO_PKG_VERSION"),
             seed: stats.seed,
@@ -177,7 +209,10 @@ struct Source<'a>(&'a Writer<'a>);
 impl Serialize for Source<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        self.0.source.iter().try_for_each(|(role, name)| map.serialize_entry(role, name))?;
+        self.0
+            .source
+            .iter()
+            .try_for_each(|(role, name)| map.serialize_entry(role, name))?;
         if !self.0.names.is_empty() {
             map.serialize_entry("names", self.0.names)?;
         }
@@ -191,7 +226,10 @@ struct Quota(usize);
 impl Write for Quota {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let cause = || format!("the plan is past the limit of {}", RECORD_LIMIT.name);
-        self.0 = self.0.checked_sub(bytes.len()).ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, cause()))?;
+        self.0 = self
+            .0
+            .checked_sub(bytes.len())
+            .ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, cause()))?;
         Ok(bytes.len())
     }
 

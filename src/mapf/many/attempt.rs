@@ -23,9 +23,18 @@ pub(super) struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn new(negotiation: Negotiation<'a>) -> Self {
-        let (began, patience) =
-            (negotiation.reroutes(), LEAST_PATIENCE + PATIENCE_PER_AGENT * negotiation.unsettled() as u64);
-        Self { negotiation, work: 0, fewest_unsettled: usize::MAX, began, last_gain: began, patience }
+        let (began, patience) = (
+            negotiation.reroutes(),
+            LEAST_PATIENCE + PATIENCE_PER_AGENT * negotiation.unsettled() as u64,
+        );
+        Self {
+            negotiation,
+            work: 0,
+            fewest_unsettled: usize::MAX,
+            began,
+            last_gain: began,
+            patience,
+        }
     }
 
     pub fn tightened(mut self, horizon: u32) -> Self {
@@ -34,22 +43,33 @@ impl<'a> Attempt<'a> {
     }
 
     /// Offers the plan, if the negotiation comes to one.
-    pub fn run(&mut self, work: u64, incumbent: &Incumbent<'_>, budget: &Budget) -> Result<(), Stop> {
+    pub fn run(
+        &mut self,
+        work: u64,
+        incumbent: &Incumbent<'_>,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         if self.negotiation.run(work, budget)? {
             incumbent.offer(self.negotiation.routes())?;
         }
         self.work += work;
         if self.negotiation.unsettled() < self.fewest_unsettled {
-            (self.fewest_unsettled, self.last_gain) = (self.negotiation.unsettled(), self.negotiation.reroutes());
+            (self.fewest_unsettled, self.last_gain) =
+                (self.negotiation.unsettled(), self.negotiation.reroutes());
         }
         Ok(())
     }
 
     pub fn headway(&self) -> Headway {
-        Headway { work: self.work, fewest_unsettled: self.fewest_unsettled, is_stalled: self.is_stalled() }
+        Headway {
+            work: self.work,
+            fewest_unsettled: self.fewest_unsettled,
+            is_stalled: self.is_stalled(),
+        }
     }
 
     pub fn is_stalled(&self) -> bool {
-        self.negotiation.reroutes() - self.last_gain > self.patience.max(self.last_gain - self.began)
+        self.negotiation.reroutes() - self.last_gain
+            > self.patience.max(self.last_gain - self.began)
     }
 }

@@ -18,7 +18,11 @@ const MAX_WIDTH: usize = 8;
 const LEAST_TRIES: usize = 16;
 const AGENTS_PER_TRY: usize = 4;
 
-pub(super) fn raise_bound(instance: &Instance, incumbent: &Incumbent<'_>, budget: &Budget) -> Result<(), Stop> {
+pub(super) fn raise_bound(
+    instance: &Instance,
+    incumbent: &Incumbent<'_>,
+    budget: &Budget,
+) -> Result<(), Stop> {
     let mut meter = budget.meter();
     for cut in busiest_places(instance, incumbent.bound(), budget)? {
         if let Some((bound, pieces)) = bound_at(instance, &cut, budget, &mut meter)? {
@@ -30,20 +34,30 @@ pub(super) fn raise_bound(instance: &Instance, incumbent: &Incumbent<'_>, budget
 }
 
 /// Single cells and wall-to-wall runs, by the shortest routes that cross them for each cell of width.
-fn busiest_places(instance: &Instance, bound: u32, budget: &Budget) -> Result<Vec<Vec<Node>>, Stop> {
+fn busiest_places(
+    instance: &Instance,
+    bound: u32,
+    budget: &Budget,
+) -> Result<Vec<Vec<Node>>, Stop> {
     let Instance { graph, agents, .. } = instance;
     let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
     let mut traffic: Vec<u32> = lease.zeroed(graph.len())?;
     for agent in agents {
         meter.spend(4 * u64::from(agent.distance))?;
-        agent.direct_route(graph).for_each(|node| traffic[node as usize] += 1);
+        agent
+            .direct_route(graph)
+            .for_each(|node| traffic[node as usize] += 1);
     }
     let mut places: Vec<(u32, Node, (i16, i16))> = Vec::new();
     for node in 0..graph.len() as Node {
         meter.spend(16)?;
         for direction in [(0, 0), (1, 0), (0, 1)] {
-            let Some(run) = run_from(graph, node, direction) else { continue };
-            let (width, crossings) = run.fold((0, 0), |(width, sum), node| (width + 1, sum + traffic[node as usize]));
+            let Some(run) = run_from(graph, node, direction) else {
+                continue;
+            };
+            let (width, crossings) = run.fold((0, 0), |(width, sum), node| {
+                (width + 1, sum + traffic[node as usize])
+            });
             // A queue much shorter than the bound is over before it matters.
             if (width > 1 || direction == (0, 0)) && crossings / width > bound / 8 {
                 lease.reserve(&mut places, 1)?;
@@ -64,7 +78,10 @@ fn busiest_places(instance: &Instance, bound: u32, budget: &Budget) -> Result<Ve
 /// direction it is `node` alone.
 fn run_from(graph: &Graph, node: Node, (dx, dy): (i16, i16)) -> Option<impl Iterator<Item = Node>> {
     let neighbour = move |node: Node, offset: (i16, i16)| {
-        let cell = graph.cell(node).offset(offset).filter(|&cell| offset != (0, 0) && graph.grid().is_free(cell))?;
+        let cell = graph
+            .cell(node)
+            .offset(offset)
+            .filter(|&cell| offset != (0, 0) && graph.grid().is_free(cell))?;
         Some(graph.node(cell))
     };
     let run = std::iter::successors(Some(node), move |&node| neighbour(node, (dx, dy)));
@@ -88,14 +105,23 @@ fn bound_at(
         return Ok(None);
     }
     let distances = instance.graph.distances(cut, &mut lease, meter)?;
-    let mut legs: Vec<(u32, u32)> =
-        must_pass.map(|agent| (distances[agent.start as usize], distances[agent.goal as usize])).collect();
+    let mut legs: Vec<(u32, u32)> = must_pass
+        .map(|agent| {
+            (
+                distances[agent.start as usize],
+                distances[agent.goal as usize],
+            )
+        })
+        .collect();
     legs.sort_unstable_by_key(|&legs| std::cmp::Reverse(legs));
     // The ways home of the agents that are at least `way_there` from the cut, longest first.
     let mut ways_home: Vec<u32> = Vec::new();
     let mut best = None;
     for (way_there, way_home) in legs {
-        ways_home.insert(ways_home.partition_point(|&other| other >= way_home), way_home);
+        ways_home.insert(
+            ways_home.partition_point(|&other| other >= way_home),
+            way_home,
+        );
         meter.spend(ways_home.len() as u64)?;
         let bounds = ways_home
             .iter()

@@ -33,16 +33,24 @@ pub(super) struct Groups {
 
 impl<'a> Method<'a> for Groups {
     fn take_turn(&mut self, desk: &mut Desk<'a>, _: u64, budget: &Budget) -> Result<(), Stop> {
-        let conflicts = desk.at_bound.as_mut().map(|attempt| attempt.negotiation.take_conflicts()).unwrap_or_default();
+        let conflicts = desk
+            .at_bound
+            .as_mut()
+            .map(|attempt| attempt.negotiation.take_conflicts())
+            .unwrap_or_default();
         let mut routes = Vec::new();
-        let ended = budget.for_work(self.allowance, |budget| self.grow_group(&conflicts, desk, budget, &mut routes));
+        let ended = budget.for_work(self.allowance, |budget| {
+            self.grow_group(&conflicts, desk, budget, &mut routes)
+        });
         if ended == Ok(None) {
             self.allowance = policy::next_allowance(self.allowance, desk.instance.agents.len());
         }
         // The group's own plan shows the negotiation a way through that it may never find by itself.
         if desk.at_bound.is_some() {
             let mut attempt = desk.take_at_bound(budget)?;
-            routes.iter().for_each(|(agent, route)| attempt.negotiation.adopt(*agent, route));
+            routes
+                .iter()
+                .for_each(|(agent, route)| attempt.negotiation.adopt(*agent, route));
             desk.at_bound = Some(attempt);
         }
         ended.map(drop)
@@ -51,7 +59,10 @@ impl<'a> Method<'a> for Groups {
 
 impl Groups {
     pub fn new() -> Self {
-        Self { loose: BTreeSet::new(), allowance: policy::LEAST_TURN }
+        Self {
+            loose: BTreeSet::new(),
+            allowance: policy::LEAST_TURN,
+        }
     }
 
     /// Searches ever larger groups around the pair that conflicts most, until one raises the bound. Returns that
@@ -64,7 +75,9 @@ impl Groups {
         routes: &mut Vec<(usize, Route)>,
     ) -> Result<(), Stop> {
         let (incumbent, count) = (desk.incumbent, desk.instance.agents.len());
-        let worst = conflicts.iter().max_by_key(|&(pair, conflicts)| (conflicts, pair));
+        let worst = conflicts
+            .iter()
+            .max_by_key(|&(pair, conflicts)| (conflicts, pair));
         let mut group = vec![worst.map_or(0, |(pair, _)| pair[0].into())];
         // How often each agent has conflicted with the group.
         let mut ties = vec![0u64; count];
@@ -72,12 +85,17 @@ impl Groups {
         let bound = incumbent.bound();
         while group.len() < count && incumbent.bound() == bound && !incumbent.is_settled() {
             budget.meter().spend((count + conflicts.len()) as u64)?;
-            for (pair, &conflicts) in conflicts.iter().filter(|(pair, _)| pair.contains(&(newest as u16))) {
-                pair.iter().for_each(|&agent| ties[usize::from(agent)] += u64::from(conflicts));
+            for (pair, &conflicts) in conflicts
+                .iter()
+                .filter(|(pair, _)| pair.contains(&(newest as u16)))
+            {
+                pair.iter()
+                    .for_each(|&agent| ties[usize::from(agent)] += u64::from(conflicts));
             }
             let outsiders = (0..count).filter(|agent| group.binary_search(agent).is_err());
-            newest =
-                outsiders.max_by_key(|&agent| (ties[agent], desk.instance.agents[agent].distance)).unwrap_or(newest);
+            newest = outsiders
+                .max_by_key(|&agent| (ties[agent], desk.instance.agents[agent].distance))
+                .unwrap_or(newest);
             group.insert(group.partition_point(|&agent| agent < newest), newest);
             if !self.loose.contains(&group)
                 && let Some(found) = solve(&group, desk, budget)?
@@ -94,44 +112,70 @@ impl Groups {
 }
 
 /// The group's shortest plan, whose length becomes a bound. `None` if the puzzle is settled first.
-pub(super) fn solve(group: &[usize], desk: &Desk<'_>, budget: &Budget) -> Result<Option<Vec<Route>>, Stop> {
+pub(super) fn solve(
+    group: &[usize],
+    desk: &Desk<'_>,
+    budget: &Budget,
+) -> Result<Option<Vec<Route>>, Stop> {
     let (Instance { graph, agents, .. }, incumbent) = (desk.instance, desk.incumbent);
     let starts: Vec<Node> = group.iter().map(|&agent| agents[agent].start).collect();
     let goals: Vec<Node> = group.iter().map(|&agent| agents[agent].goal).collect();
-    let proof = || if group.len() == agents.len() { Proof::Search } else { Proof::Group(group.to_vec()) };
+    let proof = || {
+        if group.len() == agents.len() {
+            Proof::Search
+        } else {
+            Proof::Group(group.to_vec())
+        }
+    };
     let cells = |nodes: &[Node]| nodes.iter().map(|&node| graph.cell(node)).collect();
     let puzzle = MapfPuzzle::new(graph.grid().clone(), cells(&starts), cells(&goals));
-    if let Some(finding) = puzzle.ok().and_then(|puzzle| small::solve(&puzzle, None, budget, desk.level)) {
+    if let Some(finding) = puzzle
+        .ok()
+        .and_then(|puzzle| small::solve(&puzzle, None, budget, desk.level))
+    {
         match finding.lower_bound {
             Some(bound) => incumbent.raise_bound(bound, proof()),
             None => incumbent.refute(proof()),
         }
-        return finding.stopped.map_or(Ok(finding.plan.map(|plan| routes_of(graph, &plan))), Err);
+        return finding
+            .stopped
+            .map_or(Ok(finding.plan.map(|plan| routes_of(graph, &plan))), Err);
     }
 
     let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
     let mut tables = |ends: &[Node]| {
-        ends.iter().map(|&end| graph.distances(&[end], &mut lease, &mut meter)).collect::<Result<_, _>>()
+        ends.iter()
+            .map(|&end| graph.distances(&[end], &mut lease, &mut meter))
+            .collect::<Result<_, _>>()
     };
     let reach = Distances([tables(&goals)?, tables(&starts)?]);
     let mut slacks = SLACKS.into_iter();
     while !incumbent.is_settled() {
         budget.check()?;
-        let horizon = slacks.next().map(|slack| incumbent.bound().saturating_add(slack));
+        let horizon = slacks
+            .next()
+            .map(|slack| incumbent.bound().saturating_add(slack));
         // No group needs more than a plan that is known.
         let max_moves = horizon.into_iter().chain(incumbent.longest_wanted()).min();
-        let options = Options::new().limits(Limits { max_moves, ..Limits::new() });
+        let options = Options::new().limits(Limits {
+            max_moves,
+            ..Limits::new()
+        });
         match joint::search(graph, &starts, &goals, Some(&reach), &options, budget) {
             Outcome::Shortest(path) => {
                 incumbent.raise_bound(path.len() as u32 - 1, proof());
-                let mut routes: Vec<Route> =
-                    (0..group.len()).map(|piece| path.iter().map(|nodes| nodes[piece]).collect()).collect();
+                let mut routes: Vec<Route> = (0..group.len())
+                    .map(|piece| path.iter().map(|nodes| nodes[piece]).collect())
+                    .collect();
                 routes.iter_mut().for_each(drop_final_waits);
                 return Ok(Some(routes));
             }
             Outcome::Unsolvable => incumbent.refute(proof()),
             Outcome::OverMaxMoves { lower_bound } => incumbent.raise_bound(lower_bound, proof()),
-            Outcome::Stopped { reason, lower_bound } => {
+            Outcome::Stopped {
+                reason,
+                lower_bound,
+            } => {
                 incumbent.raise_bound(lower_bound, proof());
                 return Err(reason);
             }

@@ -28,25 +28,44 @@ pub(super) struct Between<'a> {
 impl<'a> Method<'a> for Between<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
         let bound = desk.open_bound(budget)?;
-        let longest = desk.incumbent.longest_wanted().unwrap_or(u32::MAX).max(bound);
+        let longest = desk
+            .incumbent
+            .longest_wanted()
+            .unwrap_or(u32::MAX)
+            .max(bound);
         let too_short = self.out_of_reach.clamp(bound, longest);
         let horizon_of = |attempt: &Attempt<'_>| attempt.negotiation.horizon();
         let mut attempt = match self.attempt.take() {
             Some(attempt) if horizon_of(&attempt) == longest => attempt,
-            Some(attempt) if (bound..longest).contains(&horizon_of(&attempt)) && !attempt.is_stalled() => attempt,
-            Some(attempt) if horizon_of(&attempt) > longest && longest - too_short <= too_short / 2 => {
+            Some(attempt)
+                if (bound..longest).contains(&horizon_of(&attempt)) && !attempt.is_stalled() =>
+            {
+                attempt
+            }
+            Some(attempt)
+                if horizon_of(&attempt) > longest && longest - too_short <= too_short / 2 =>
+            {
                 attempt.tightened(too_short + (longest - too_short).div_ceil(3))
             }
             // More time for routes that are already nearly agreed. That is far quicker than coming
             // down from a long plan, since a short horizon leaves less to search.
             earlier => {
                 let earlier = earlier.filter(|attempt| horizon_of(attempt) < longest);
-                let nearly = earlier.as_ref().or(desk.at_bound.as_ref()).map(|attempt| &attempt.negotiation);
-                let too_short = nearly.map_or(bound, Negotiation::horizon).clamp(bound, longest);
+                let nearly = earlier
+                    .as_ref()
+                    .or(desk.at_bound.as_ref())
+                    .map(|attempt| &attempt.negotiation);
+                let too_short = nearly
+                    .map_or(bound, Negotiation::horizon)
+                    .clamp(bound, longest);
                 let routes = nearly.map(Negotiation::routes);
                 drop(earlier);
                 self.out_of_reach = too_short;
-                desk.attempt(too_short + (too_short / 8 + 1).min((longest - too_short).div_ceil(2)), routes, budget)?
+                desk.attempt(
+                    too_short + (too_short / 8 + 1).min((longest - too_short).div_ceil(2)),
+                    routes,
+                    budget,
+                )?
             }
         };
         attempt.run(work, desk.incumbent, budget)?;

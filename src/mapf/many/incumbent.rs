@@ -41,7 +41,12 @@ struct Best {
 }
 
 impl<'a> Incumbent<'a> {
-    pub fn new(objective: Objective, options: &'a Options, budget: &'a Budget, began: Instant) -> Self {
+    pub fn new(
+        objective: Objective,
+        options: &'a Options,
+        budget: &'a Budget,
+        began: Instant,
+    ) -> Self {
         let score = Score {
             bound: Some(0),
             proof: Proof::Search,
@@ -51,7 +56,14 @@ impl<'a> Incumbent<'a> {
             work_at_last_gain: 0,
             lease: budget.empty_lease(),
         };
-        Self { objective, options, budget, began, settled: Cancel::new(), score: Mutex::new(score) }
+        Self {
+            objective,
+            options,
+            budget,
+            began,
+            settled: Cancel::new(),
+            score: Mutex::new(score),
+        }
     }
 
     pub fn settled(&self) -> Cancel {
@@ -71,7 +83,10 @@ impl<'a> Incumbent<'a> {
     }
 
     pub fn routes(&self) -> Option<Arc<Vec<Route>>> {
-        self.score().best.as_ref().map(|best| Arc::clone(&best.routes))
+        self.score()
+            .best
+            .as_ref()
+            .map(|best| Arc::clone(&best.routes))
     }
 
     pub fn length(&self) -> Option<u32> {
@@ -80,17 +95,26 @@ impl<'a> Incumbent<'a> {
 
     /// Of the best plan, if that keeps to the move bound.
     pub fn sum(&self) -> Option<u64> {
-        self.score().best.as_ref().filter(|best| best.length <= self.max_moves()).map(|best| best.sum)
+        self.score()
+            .best
+            .as_ref()
+            .filter(|best| best.length <= self.max_moves())
+            .map(|best| best.sum)
     }
 
     /// The longest plan that would be shorter than the best, and within the move bound.
     pub fn longest_wanted(&self) -> Option<u32> {
-        self.length().map(|length| length.saturating_sub(1)).into_iter().chain(self.options.limits.max_moves).min()
+        self.length()
+            .map(|length| length.saturating_sub(1))
+            .into_iter()
+            .chain(self.options.limits.max_moves)
+            .min()
     }
 
     /// The longest plan whose sum matters.
     pub fn sum_horizon(&self) -> Option<u32> {
-        self.objective.sum_horizon(self.length(), self.options.limits.max_moves)
+        self.objective
+            .sum_horizon(self.length(), self.options.limits.max_moves)
     }
 
     pub fn work_at_last_gain(&self) -> u64 {
@@ -125,17 +149,33 @@ impl<'a> Incumbent<'a> {
     /// Keeps `routes` if they are the best so far. Past the move bound, the shortest are best.
     pub fn offer(&self, mut routes: Vec<Route>) -> Result<(), Stop> {
         end_at_first_arrival(&mut routes);
-        let offered = Best { length: makespan(&routes), sum: sum_of_costs(&routes), routes: Arc::new(routes) };
-        let rank =
-            |plan: &Best| (plan.length.saturating_sub(self.max_moves()), self.objective.cost(plan.length, plan.sum));
-        let bytes = |plan: &Best| 2 * size_of::<u32>() * plan.routes.len() * (plan.length as usize + 1);
+        let offered = Best {
+            length: makespan(&routes),
+            sum: sum_of_costs(&routes),
+            routes: Arc::new(routes),
+        };
+        let rank = |plan: &Best| {
+            (
+                plan.length.saturating_sub(self.max_moves()),
+                self.objective.cost(plan.length, plan.sum),
+            )
+        };
+        let bytes =
+            |plan: &Best| 2 * size_of::<u32>() * plan.routes.len() * (plan.length as usize + 1);
         let mut score = self.score();
-        if score.best.as_ref().is_none_or(|best| rank(&offered) < rank(best)) {
+        if score
+            .best
+            .as_ref()
+            .is_none_or(|best| rank(&offered) < rank(best))
+        {
             let held = score.best.as_ref().map_or(0, bytes);
             score.lease.grow(bytes(&offered).saturating_sub(held))?;
             score.lease.shrink(held.saturating_sub(bytes(&offered)));
             score.best = Some(offered);
-            score.timeline.first_plan.get_or_insert_with(|| self.began.elapsed());
+            score
+                .timeline
+                .first_plan
+                .get_or_insert_with(|| self.began.elapsed());
             self.note_gain(score);
         }
         Ok(())
@@ -154,8 +194,16 @@ impl<'a> Incumbent<'a> {
 
     /// A finding that lacks only the plan.
     pub fn finish(self) -> Finding {
-        let Score { bound, proof, sum_bound, timeline, .. } =
-            self.score.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Score {
+            bound,
+            proof,
+            sum_bound,
+            timeline,
+            ..
+        } = self
+            .score
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         Finding {
             sum_bound: self.objective.counts_sum().then_some(sum_bound),
             timeline,
@@ -166,25 +214,39 @@ impl<'a> Incumbent<'a> {
     fn note_gain(&self, mut score: MutexGuard<'_, Score>) {
         score.work_at_last_gain = self.budget.work_done();
         let (objective, time) = (self.objective, self.began.elapsed());
-        let best = score.best.as_ref().filter(|best| best.length <= self.max_moves());
+        let best = score
+            .best
+            .as_ref()
+            .filter(|best| best.length <= self.max_moves());
         let cost = best.map(|best| objective.cost(best.length, best.sum));
-        let least =
-            score.bound.filter(|&bound| bound <= self.max_moves()).map(|it| objective.cost(it, score.sum_bound.0));
+        let least = score
+            .bound
+            .filter(|&bound| bound <= self.max_moves())
+            .map(|it| objective.cost(it, score.sum_bound.0));
         let is_within = |gap: f64| {
-            let is_near = |cost: u64, least: u64| cost.saturating_sub(least) as f64 <= gap * least as f64;
+            let is_near =
+                |cost: u64, least: u64| cost.saturating_sub(least) as f64 <= gap * least as f64;
             least.is_none_or(|least| {
-                cost.is_some_and(|cost| is_near(cost.0.into(), least.0.into()) && is_near(cost.1, least.1))
+                cost.is_some_and(|cost| {
+                    is_near(cost.0.into(), least.0.into()) && is_near(cost.1, least.1)
+                })
             })
         };
         if is_within(0.0) {
             score.timeline.proved.get_or_insert(time);
         }
-        if is_within(self.options.gap) || (self.options.effort == Effort::AnyPlan && cost.is_some()) {
+        if is_within(self.options.gap) || (self.options.effort == Effort::AnyPlan && cost.is_some())
+        {
             self.settled.cancel();
         }
         if let Some((cost, least)) = cost.zip(least) {
-            let [cost, bound] =
-                [cost, least].map(|(length, sum)| if objective.counts_sum() { sum } else { length.into() });
+            let [cost, bound] = [cost, least].map(|(length, sum)| {
+                if objective.counts_sum() {
+                    sum
+                } else {
+                    length.into()
+                }
+            });
             add_milestone(&mut score.timeline.history, Milestone { time, cost, bound });
         }
         drop(score);
@@ -205,7 +267,8 @@ fn add_milestone(history: &mut Vec<Milestone>, milestone: Milestone) {
     history.push(milestone);
     let share = |at: &usize| history[at + 1].time.div_duration_f64(history[at - 1].time);
     if history.len() > MAX_HISTORY
-        && let Some(briefest) = (1..MAX_HISTORY).min_by(|first, second| share(first).total_cmp(&share(second)))
+        && let Some(briefest) =
+            (1..MAX_HISTORY).min_by(|first, second| share(first).total_cmp(&share(second)))
     {
         history.remove(briefest);
     }

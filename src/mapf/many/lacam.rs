@@ -31,7 +31,10 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Method<'a> for Planner<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut search = self.search.take().map_or_else(|| Lacam::new(desk.instance, desk.rng.fork(), budget), Ok)?;
+        let mut search = self
+            .search
+            .take()
+            .map_or_else(|| Lacam::new(desk.instance, desk.rng.fork(), budget), Ok)?;
         match search.run(work, budget)? {
             Search::Found(routes) => {
                 drop(search);
@@ -75,11 +78,22 @@ impl<'a> Lacam<'a> {
     pub fn new(instance: &'a Instance, mut rng: Rng, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let pibt = Pibt::new(instance, rng.fork(), &mut lease)?;
-        let mut lacam =
-            Self { instance, pibt, positions: Vec::new(), numbers: HashMap::default(), stack: Vec::new(), rng, lease };
+        let mut lacam = Self {
+            instance,
+            pibt,
+            positions: Vec::new(),
+            numbers: HashMap::default(),
+            stack: Vec::new(),
+            rng,
+            lease,
+        };
         let mut order: Box<[AgentId]> = (0..instance.agents.len() as AgentId).collect();
         order.sort_by_key(|&agent| std::cmp::Reverse(instance.agents[usize::from(agent)].distance));
-        lacam.enter(instance.agents.iter().map(|agent| agent.start).collect(), order, None)?;
+        lacam.enter(
+            instance.agents.iter().map(|agent| agent.start).collect(),
+            order,
+            None,
+        )?;
         Ok(lacam)
     }
 
@@ -89,23 +103,33 @@ impl<'a> Lacam<'a> {
         let mut meter = budget.meter();
         let mut forced = Vec::new();
         while meter.spent() < work {
-            let Some(&number) = self.stack.last() else { return Ok(Search::Exhausted) };
+            let Some(&number) = self.stack.last() else {
+                return Ok(Search::Exhausted);
+            };
             let position = &mut self.positions[number];
-            if position.nodes.iter().zip(agents).all(|(&node, agent)| node == agent.goal) {
+            if position
+                .nodes
+                .iter()
+                .zip(agents)
+                .all(|(&node, agent)| node == agent.goal)
+            {
                 return self.routes_to(number).map(Search::Found);
             }
             if position.is_exhausted {
                 self.stack.pop();
                 continue;
             }
-            let moves_of = |rank: usize| graph.moves(position.nodes[usize::from(position.order[rank])]);
+            let moves_of =
+                |rank: usize| graph.moves(position.nodes[usize::from(position.order[rank])]);
             forced.clear();
             // Each position starts its count at other moves, or waits would always come first.
             forced.extend(position.forced.iter().enumerate().map(|(rank, &digit)| {
                 let moves = moves_of(rank);
                 moves[(usize::from(digit) + number + rank) % moves.len()]
             }));
-            match (0..forced.len()).rfind(|&rank| usize::from(position.forced[rank]) + 1 < moves_of(rank).len()) {
+            match (0..forced.len())
+                .rfind(|&rank| usize::from(position.forced[rank]) + 1 < moves_of(rank).len())
+            {
                 Some(rank) => {
                     position.forced[rank] += 1;
                     position.forced[rank + 1..].fill(0);
@@ -113,42 +137,77 @@ impl<'a> Lacam<'a> {
                 None if forced.len() == agents.len() => position.is_exhausted = true,
                 None => position.forced = vec![0; forced.len() + 1],
             }
-            if !self.pibt.step(&position.nodes, &position.order, &forced, &mut meter)? {
+            if !self
+                .pibt
+                .step(&position.nodes, &position.order, &forced, &mut meter)?
+            {
                 continue;
             }
             budget.count_states(1);
             if let Some(&known) = self.numbers.get(&self.pibt.next[..]) {
                 self.lease.reserve(&mut self.stack, 1)?;
-                self.stack.push(if self.rng.u32(..RESTART_ODDS) == 0 { 0 } else { known });
+                self.stack.push(if self.rng.u32(..RESTART_ODDS) == 0 {
+                    0
+                } else {
+                    known
+                });
                 continue;
             }
-            let is_home = |agent: &&AgentId| self.pibt.next[usize::from(**agent)] == agents[usize::from(**agent)].goal;
+            let is_home = |agent: &&AgentId| {
+                self.pibt.next[usize::from(**agent)] == agents[usize::from(**agent)].goal
+            };
             let mut order = Vec::with_capacity(agents.len());
-            order.extend(self.positions[number].order.iter().filter(|agent| !is_home(agent)));
+            order.extend(
+                self.positions[number]
+                    .order
+                    .iter()
+                    .filter(|agent| !is_home(agent)),
+            );
             order.extend(self.positions[0].order.iter().filter(is_home));
             self.enter(self.pibt.next[..].into(), order.into(), Some(number))?;
         }
         Ok(Search::Unfinished)
     }
 
-    fn enter(&mut self, nodes: Rc<[Node]>, order: Box<[AgentId]>, parent: Option<usize>) -> Result<(), Stop> {
-        self.lease.grow(size_of_val(&*nodes) + size_of_val(&*order) + POSITION_OVERHEAD)?;
+    fn enter(
+        &mut self,
+        nodes: Rc<[Node]>,
+        order: Box<[AgentId]>,
+        parent: Option<usize>,
+    ) -> Result<(), Stop> {
+        self.lease
+            .grow(size_of_val(&*nodes) + size_of_val(&*order) + POSITION_OVERHEAD)?;
         self.lease.reserve(&mut self.stack, 1)?;
         self.stack.push(self.positions.len());
         self.numbers.insert(Rc::clone(&nodes), self.positions.len());
-        self.positions.push(Position { nodes, order, parent, forced: Vec::new(), is_exhausted: false });
+        self.positions.push(Position {
+            nodes,
+            order,
+            parent,
+            forced: Vec::new(),
+            is_exhausted: false,
+        });
         Ok(())
     }
 
     fn routes_to(&mut self, last: usize) -> Result<Vec<Route>, Stop> {
-        let mut path: Vec<usize> = std::iter::successors(Some(last), |&number| self.positions[number].parent).collect();
+        let mut path: Vec<usize> =
+            std::iter::successors(Some(last), |&number| self.positions[number].parent).collect();
         path.reverse();
-        let mut routes =
-            self.instance.agents.iter().map(|_| self.lease.vec(path.len())).collect::<Result<Vec<Route>, _>>()?;
+        let mut routes = self
+            .instance
+            .agents
+            .iter()
+            .map(|_| self.lease.vec(path.len()))
+            .collect::<Result<Vec<Route>, _>>()?;
         // A few steps at a time, so that both sides of the transposition stay in the cache.
         for steps in path.chunks(16) {
             for (agent, route) in routes.iter_mut().enumerate() {
-                route.extend(steps.iter().map(|&number| self.positions[number].nodes[agent]));
+                route.extend(
+                    steps
+                        .iter()
+                        .map(|&number| self.positions[number].nodes[agent]),
+                );
             }
         }
         routes.iter_mut().for_each(drop_final_waits);

@@ -37,11 +37,26 @@ impl<'a> Desk<'a> {
     }
 
     /// A negotiation that begins from `routes`, or else from the best plan.
-    pub fn attempt(&mut self, horizon: u32, routes: Option<Vec<Route>>, budget: &Budget) -> Result<Attempt<'a>, Stop> {
+    pub fn attempt(
+        &mut self,
+        horizon: u32,
+        routes: Option<Vec<Route>>,
+        budget: &Budget,
+    ) -> Result<Attempt<'a>, Stop> {
         let best = self.incumbent.routes().unwrap_or_default();
-        let (strips, routes) = (self.strips.ok_or(Stop::Memory)?, routes.as_ref().unwrap_or(&best));
-        Negotiation::new(self.instance, strips, horizon, routes, (self.level, self.rng.fork()), budget)
-            .map(Attempt::new)
+        let (strips, routes) = (
+            self.strips.ok_or(Stop::Memory)?,
+            routes.as_ref().unwrap_or(&best),
+        );
+        Negotiation::new(
+            self.instance,
+            strips,
+            horizon,
+            routes,
+            (self.level, self.rng.fork()),
+            budget,
+        )
+        .map(Attempt::new)
     }
 
     /// Takes the negotiation at the bound, begun afresh from its routes if the bound has risen.
@@ -49,7 +64,11 @@ impl<'a> Desk<'a> {
         let bound = self.open_bound(budget)?;
         match self.at_bound.take() {
             Some(attempt) if attempt.negotiation.horizon() == bound => Ok(attempt),
-            earlier => self.attempt(bound, earlier.map(|earlier| earlier.negotiation.routes()), budget),
+            earlier => self.attempt(
+                bound,
+                earlier.map(|earlier| earlier.negotiation.routes()),
+                budget,
+            ),
         }
     }
 }

@@ -41,7 +41,12 @@ const LEAST_SIZE_FOR_THREADS: usize = 2000;
 /// What building and checking the plan will take, which cannot be cut short.
 const CLOSING_TIME_PER_CELL: Duration = Duration::from_nanos(15);
 
-pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
+pub(super) fn solve(
+    puzzle: &MapfPuzzle,
+    options: &Options,
+    budget: &Budget,
+    level: Level,
+) -> Finding {
     let mut finding = budget.timing(|| close_in(puzzle, options, budget, level));
     finding.timeline.cpu = Some(budget.cpu_time());
     finding
@@ -52,28 +57,63 @@ fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Leve
     let incumbent = Incumbent::new(puzzle.objective(), options, budget, Instant::now());
     let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
         Ok(Some(instance)) => instance,
-        other => return Finding { stopped: other.err(), ..incumbent.finish() },
+        other => {
+            return Finding {
+                stopped: other.err(),
+                ..incumbent.finish()
+            };
+        }
     };
     // If even these do not fit in memory, the portfolio will say so.
     if let [alone] = &instance.agents[..] {
         let _ = incumbent.offer(vec![alone.direct_route(&instance.graph).collect()]);
     }
-    options.start.iter().for_each(|plan| _ = incumbent.offer(routes_of(&instance.graph, plan)));
-    let reserve = options.limits.time.filter(|_| tidies).map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
+    options
+        .start
+        .iter()
+        .for_each(|plan| _ = incumbent.offer(routes_of(&instance.graph, plan)));
+    let reserve = options
+        .limits
+        .time
+        .filter(|_| tidies)
+        .map_or(Duration::ZERO, |time| time / TIDY_TIME_SHARE);
     let is_small = instance.agents.len() * (incumbent.bound() as usize) < LEAST_SIZE_FOR_THREADS;
-    let options = &options.clone().threads(if is_small { 1 } else { options.threads });
-    let stop = portfolio::run(&instance, &incumbent, options, level, &budget.phase(reserve, incumbent.settled()));
+    let options = &options
+        .clone()
+        .threads(if is_small { 1 } else { options.threads });
+    let stop = portfolio::run(
+        &instance,
+        &incumbent,
+        options,
+        level,
+        &budget.phase(reserve, incumbent.settled()),
+    );
     let stopped = (!incumbent.is_settled()).then_some(stop);
-    let mut best = incumbent.routes().map(Arc::unwrap_or_clone).filter(|_| incumbent.sum().is_some());
+    let mut best = incumbent
+        .routes()
+        .map(Arc::unwrap_or_clone)
+        .filter(|_| incumbent.sum().is_some());
     // A plan of the least sum has little left to tidy.
-    if let Some(routes) = best.as_mut().filter(|_| tidies && incumbent.sum() != Some(incumbent.sum_bound())) {
+    if let Some(routes) = best
+        .as_mut()
+        .filter(|_| tidies && incumbent.sum() != Some(incumbent.sum_bound()))
+    {
         let cells = (routes.len() as u32).saturating_mul(makespan(routes));
         // Tidying has one thread, so it gets the work of one.
         let work = budget.work_done() / options.threads as u64;
-        tidy::routes(&instance, routes, work, &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()));
+        tidy::routes(
+            &instance,
+            routes,
+            work,
+            &budget.phase(CLOSING_TIME_PER_CELL * cells, Cancel::new()),
+        );
         let _ = incumbent.offer(routes.clone());
     }
-    Finding { stopped, plan: best.map(|routes| plan_of(&instance.graph, &routes)), ..incumbent.finish() }
+    Finding {
+        stopped,
+        plan: best.map(|routes| plan_of(&instance.graph, &routes)),
+        ..incumbent.finish()
+    }
 }
 
 /// Finds the way to each goal, raising the bound as it goes. `None` if that settles the puzzle.
@@ -84,11 +124,16 @@ fn prepare(
     budget: &Budget,
 ) -> Result<Option<Instance>, Stop> {
     let ends = || puzzle.starts().iter().zip(puzzle.goals()).enumerate();
-    if let Some((steps, agent)) = ends().map(|(agent, (start, &goal))| (start.manhattan(goal), agent)).max() {
+    if let Some((steps, agent)) = ends()
+        .map(|(agent, (start, &goal))| (start.manhattan(goal), agent))
+        .max()
+    {
         incumbent.raise_bound(steps, Proof::Distance(agent));
     }
     incumbent.raise_sum_bound(
-        ends().map(|(_, (start, &goal))| u64::from(start.manhattan(goal))).sum(),
+        ends()
+            .map(|(_, (start, &goal))| u64::from(start.manhattan(goal)))
+            .sum(),
         SumArgument::DISTANCES,
     );
     let graph = Graph::new(puzzle.grid(), budget)?;
@@ -104,7 +149,13 @@ fn prepare(
     }
     let on_distance = |agent, distance| incumbent.raise_bound(distance, Proof::Distance(agent));
     let instance = Instance::new(graph, puzzle, threads, &on_distance, budget)?;
-    incumbent
-        .raise_sum_bound(instance.agents.iter().map(|agent| u64::from(agent.distance)).sum(), SumArgument::DISTANCES);
+    incumbent.raise_sum_bound(
+        instance
+            .agents
+            .iter()
+            .map(|agent| u64::from(agent.distance))
+            .sum(),
+        SumArgument::DISTANCES,
+    );
     Ok(Some(instance))
 }

@@ -45,7 +45,16 @@ impl<'a> Pibt<'a> {
     pub fn new(instance: &'a Instance, rng: Rng, lease: &mut Lease) -> Result<Self, Stop> {
         let nodes = instance.graph.len();
         let (occupants, claimants) = (lease.filled(nodes, NOBODY)?, lease.filled(nodes, NOBODY)?);
-        Ok(Self { instance, occupants, claimants, now: Vec::new(), next: Vec::new(), chain: Vec::new(), rng, work: 0 })
+        Ok(Self {
+            instance,
+            occupants,
+            claimants,
+            now: Vec::new(),
+            next: Vec::new(),
+            chain: Vec::new(),
+            rng,
+            work: 0,
+        })
     }
 
     /// Looks for a legal step from `now` in which the first agents of `order` go to `forced`. If all
@@ -63,8 +72,13 @@ impl<'a> Pibt<'a> {
         for (agent, &node) in now.iter().enumerate() {
             self.occupants[node as usize] = agent as AgentId;
         }
-        let is_legal = order.iter().zip(forced).all(|(&agent, &node)| self.claim(agent, node))
-            && order.iter().all(|&agent| self.next[usize::from(agent)] != UNDECIDED || self.choose(agent));
+        let is_legal = order
+            .iter()
+            .zip(forced)
+            .all(|(&agent, &node)| self.claim(agent, node))
+            && order
+                .iter()
+                .all(|&agent| self.next[usize::from(agent)] != UNDECIDED || self.choose(agent));
         for (&node, &next) in now.iter().zip(&self.next) {
             self.occupants[node as usize] = NOBODY;
             if next != UNDECIDED {
@@ -77,13 +91,25 @@ impl<'a> Pibt<'a> {
 
     /// Sends `agent` to `node`, unless that conflicts with a move already chosen.
     fn claim(&mut self, agent: AgentId, node: Node) -> bool {
-        let step = Move { from: self.now[usize::from(agent)], to: node };
+        let step = Move {
+            from: self.now[usize::from(agent)],
+            to: node,
+        };
         // Only an agent that goes to the node or comes from it can be in the way.
         let conflicts_with = |other: AgentId| {
-            let chosen = self.next.get(usize::from(other)).filter(|&&to| to != UNDECIDED);
-            chosen.is_some_and(|&to| step.conflicts_with(Move { from: self.now[usize::from(other)], to }))
+            let chosen = self
+                .next
+                .get(usize::from(other))
+                .filter(|&&to| to != UNDECIDED);
+            chosen.is_some_and(|&to| {
+                step.conflicts_with(Move {
+                    from: self.now[usize::from(other)],
+                    to,
+                })
+            })
         };
-        let is_free = !conflicts_with(self.claimants[node as usize]) && !conflicts_with(self.occupants[node as usize]);
+        let is_free = !conflicts_with(self.claimants[node as usize])
+            && !conflicts_with(self.occupants[node as usize]);
         if is_free {
             (self.claimants[node as usize], self.next[usize::from(agent)]) = (agent, node);
         }
@@ -118,9 +144,15 @@ impl<'a> Pibt<'a> {
                 self.join_chain(occupant);
                 continue;
             }
-            while let Some(Chooser { agent, tried, follower, .. }) = self.chain.pop() {
-                if let Some(follower) =
-                    follower.filter(|&follower| tried == 1 && self.next[usize::from(follower)] == UNDECIDED)
+            while let Some(Chooser {
+                agent,
+                tried,
+                follower,
+                ..
+            }) = self.chain.pop()
+            {
+                if let Some(follower) = follower
+                    .filter(|&follower| tried == 1 && self.next[usize::from(follower)] == UNDECIDED)
                 {
                     self.claim(follower, self.now[usize::from(agent)]);
                 }
@@ -132,23 +164,45 @@ impl<'a> Pibt<'a> {
 
     fn join_chain(&mut self, agent: AgentId) {
         let here = self.now[usize::from(agent)];
-        let (moves, slope) = (self.instance.graph.moves(here), &self.instance.agents[usize::from(agent)].slope);
+        let (moves, slope) = (
+            self.instance.graph.moves(here),
+            &self.instance.agents[usize::from(agent)].slope,
+        );
         let mut noise = self.rng.u64(..);
         let mut ranked = [u64::MAX; 5];
         for (rank, &node) in ranked.iter_mut().zip(moves) {
-            *rank = ((slope.rise(here, node) + 1) as u64) << 40 | (noise & 0xff) << 32 | u64::from(node);
+            *rank = ((slope.rise(here, node) + 1) as u64) << 40
+                | (noise & 0xff) << 32
+                | u64::from(node);
             noise >>= 8;
         }
         // A sorting network, which has no branches to mispredict.
-        for (low, high) in [(0, 3), (1, 4), (0, 2), (1, 3), (0, 1), (2, 4), (1, 2), (3, 4), (2, 3)] {
-            (ranked[low], ranked[high]) = (ranked[low].min(ranked[high]), ranked[low].max(ranked[high]));
+        for (low, high) in [
+            (0, 3),
+            (1, 4),
+            (0, 2),
+            (1, 3),
+            (0, 1),
+            (2, 4),
+            (1, 2),
+            (3, 4),
+            (2, 3),
+        ] {
+            (ranked[low], ranked[high]) =
+                (ranked[low].min(ranked[high]), ranked[low].max(ranked[high]));
         }
         let mut choices = ranked.map(|rank| rank as Node);
         let follower = self.partner_to_pass(agent, choices[0]);
         if follower.is_some() {
             choices[..moves.len()].reverse();
         }
-        self.chain.push(Chooser { agent, choices, count: moves.len() as u8, tried: 0, follower });
+        self.chain.push(Chooser {
+            agent,
+            choices,
+            count: moves.len() as u8,
+            tried: 0,
+            follower,
+        });
     }
 
     /// The agent that `agent` must get past, and can by backing away from the node it wants.
@@ -164,17 +218,31 @@ impl<'a> Pibt<'a> {
             ahead
         } else {
             // One behind may need to get past this agent before it goes on.
-            self.instance.graph.neighbours(here).iter().find_map(|&node| {
-                let behind = self.occupants[node as usize];
-                (behind != NOBODY && node != wanted && self.must_pass(behind, agent, here, wanted)).then_some(behind)
-            })?
+            self.instance
+                .graph
+                .neighbours(here)
+                .iter()
+                .find_map(|&node| {
+                    let behind = self.occupants[node as usize];
+                    (behind != NOBODY
+                        && node != wanted
+                        && self.must_pass(behind, agent, here, wanted))
+                    .then_some(behind)
+                })?
         };
         self.has_junction_behind(wanted, here).then_some(partner)
     }
 
     /// Whether `pusher`, from `rear`, would push `pushed` from `front` down a corridor in vain.
-    fn must_pass(&mut self, pusher: AgentId, pushed: AgentId, mut rear: Node, mut front: Node) -> bool {
-        let [pusher, pushed] = [pusher, pushed].map(|agent| &self.instance.agents[usize::from(agent)]);
+    fn must_pass(
+        &mut self,
+        pusher: AgentId,
+        pushed: AgentId,
+        mut rear: Node,
+        mut front: Node,
+    ) -> bool {
+        let [pusher, pushed] =
+            [pusher, pushed].map(|agent| &self.instance.agents[usize::from(agent)]);
         while pusher.slope.rise(rear, front) < 0 {
             match self.ways_on(rear, front) {
                 (0, _) => break,
@@ -182,7 +250,8 @@ impl<'a> Pibt<'a> {
                 _ => return false,
             }
         }
-        pushed.slope.rise(front, rear) < 0 && (rear == pusher.goal || pusher.slope.rise(rear, front) < 0)
+        pushed.slope.rise(front, rear) < 0
+            && (rear == pusher.goal || pusher.slope.rise(rear, front) < 0)
     }
 
     fn has_junction_behind(&mut self, wanted: Node, here: Node) -> bool {
@@ -203,9 +272,14 @@ impl<'a> Pibt<'a> {
         let Instance { graph, agents, .. } = self.instance;
         let is_closed = |node: Node| {
             graph.neighbours(node).len() == 1
-                && agents.get(usize::from(self.occupants[node as usize])).is_some_and(|agent| agent.goal == node)
+                && agents
+                    .get(usize::from(self.occupants[node as usize]))
+                    .is_some_and(|agent| agent.goal == node)
         };
-        let ways = graph.neighbours(front).iter().filter(|&&node| node != rear && !is_closed(node));
+        let ways = graph
+            .neighbours(front)
+            .iter()
+            .filter(|&&node| node != rear && !is_closed(node));
         ways.fold((0, front), |(count, _), &node| (count + 1, node))
     }
 }

@@ -46,13 +46,18 @@ pub(super) enum Choice {
 
 const CHOICES: [Choice; 9] = {
     use Choice::*;
-    [Planner, AtBound, Between, Groups, Annealing, Chains, Tolls, Cores, Exact]
+    [
+        Planner, AtBound, Between, Groups, Annealing, Chains, Tolls, Cores, Exact,
+    ]
 };
 
 impl Choice {
     /// Whether the method works on the sum of costs, and not on the length.
     fn is_for_sum(self) -> bool {
-        matches!(self, Self::Annealing | Self::Chains | Self::Tolls | Self::Cores | Self::Exact)
+        matches!(
+            self,
+            Self::Annealing | Self::Chains | Self::Tolls | Self::Cores | Self::Exact
+        )
     }
 
     /// Whether it can take the question at all. Those for the length serve any, since they find a first plan or refute it.
@@ -132,23 +137,51 @@ impl Policy {
     /// The method to run, and for how long. `None` if memory has left nothing worth doing.
     pub fn next(&self, now: &Situation) -> Option<(Choice, u64)> {
         // Only exact search is sure to end. Without it, a search with no time limit ends when it has long gained nothing.
-        let exact = if now.wants_shorter { &[Choice::Groups][..] } else { &[Choice::Cores, Choice::Exact] };
+        let exact = if now.wants_shorter {
+            &[Choice::Groups][..]
+        } else {
+            &[Choice::Cores, Choice::Exact]
+        };
         let is_fruitless = now.work_done / 4 > now.work_at_last_gain.max(HEAD_START);
-        if is_fruitless && !now.has_time_limit && !exact.iter().any(|&choice| self.can_run(choice, now)) {
+        if is_fruitless
+            && !now.has_time_limit
+            && !exact.iter().any(|&choice| self.can_run(choice, now))
+        {
             return None;
         }
         // Among many agents, a group's search waits until it has saved up for its whole allowance.
-        let deposit = if now.agents > FEW_AGENTS { now.group_allowance as i64 } else { 0 };
-        let owed = |&choice: &Choice| self.credits[choice as usize] - i64::from(choice == Choice::Groups) * deposit;
-        let choice = CHOICES.into_iter().filter(|&choice| self.weight(choice, now) > NONE).max_by_key(owed)?;
+        let deposit = if now.agents > FEW_AGENTS {
+            now.group_allowance as i64
+        } else {
+            0
+        };
+        let owed = |&choice: &Choice| {
+            self.credits[choice as usize] - i64::from(choice == Choice::Groups) * deposit
+        };
+        let choice = CHOICES
+            .into_iter()
+            .filter(|&choice| self.weight(choice, now) > NONE)
+            .max_by_key(owed)?;
         Some((choice, (self.work_done / 8).clamp(LEAST_TURN, MOST_TURN)))
     }
 
     /// Books the turn that `choice` was given in the situation `then`.
-    pub fn record(&mut self, choice: Choice, then: &Situation, spent: u64, ran_out_of_memory: bool) {
-        let (weights, spent) = (CHOICES.map(|choice| self.weight(choice, then)), spent.max(LEAST_TURN / 8));
+    pub fn record(
+        &mut self,
+        choice: Choice,
+        then: &Situation,
+        spent: u64,
+        ran_out_of_memory: bool,
+    ) {
+        let (weights, spent) = (
+            CHOICES.map(|choice| self.weight(choice, then)),
+            spent.max(LEAST_TURN / 8),
+        );
         let total: i64 = weights.iter().sum();
-        self.credits.iter_mut().zip(weights).for_each(|(credit, weight)| *credit += spent as i64 * weight / total);
+        self.credits
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(credit, weight)| *credit += spent as i64 * weight / total);
         self.credits[choice as usize] -= spent as i64;
         self.memory_failures[choice as usize] += u8::from(ran_out_of_memory);
         self.work_done += spent;
@@ -158,7 +191,9 @@ impl Policy {
         match (self.can_run(choice, now), choice.is_for_sum()) {
             (true, false) if now.wants_shorter => self.weight_for_length(choice, now),
             // The length comes first, but may never be proved.
-            (true, true) if now.sum_gap > 0 && now.wants_shorter => self.weight_for_sum(choice, now).min(FULL) / 4,
+            (true, true) if now.sum_gap > 0 && now.wants_shorter => {
+                self.weight_for_sum(choice, now).min(FULL) / 4
+            }
             (true, true) if now.sum_gap > 0 => self.weight_for_sum(choice, now),
             _ => NONE,
         }
@@ -189,14 +224,23 @@ impl Policy {
     }
 
     fn weight_for_length(&self, choice: Choice, now: &Situation) -> i64 {
-        let (can_negotiate, is_helper) =
-            (self.can_run(Choice::AtBound, now), matches!(now.role, Role::Helper | Role::Deputy));
+        let (can_negotiate, is_helper) = (
+            self.can_run(Choice::AtBound, now),
+            matches!(now.role, Role::Helper | Role::Deputy),
+        );
         let is_hopeful = !now.at_bound.is_some_and(|headway| headway.is_stalled);
-        let has_head_start =
-            is_hopeful && can_negotiate && now.at_bound.is_none_or(|headway| headway.work < HEAD_START);
-        let is_close = now.at_bound.is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
+        let has_head_start = is_hopeful
+            && can_negotiate
+            && now.at_bound.is_none_or(|headway| headway.work < HEAD_START);
+        let is_close = now
+            .at_bound
+            .is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
         match choice {
-            Choice::Planner if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) => FULL,
+            Choice::Planner
+                if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) =>
+            {
+                FULL
+            }
             Choice::Planner => NONE,
             Choice::AtBound if is_hopeful && is_close => FULL,
             Choice::AtBound if is_hopeful => STEADY,
@@ -212,7 +256,8 @@ impl Policy {
     }
 
     fn can_run(&self, choice: Choice, now: &Situation) -> bool {
-        choice.supports(now.objective, now.agents) && self.memory_failures[choice as usize] < MEMORY_TRIES
+        choice.supports(now.objective, now.agents)
+            && self.memory_failures[choice as usize] < MEMORY_TRIES
     }
 }
 
@@ -245,11 +290,22 @@ mod tests {
     };
 
     fn stalled(fewest_unsettled: usize) -> Situation {
-        Situation { at_bound: Some(Headway { work: HEAD_START, fewest_unsettled, is_stalled: true }), ..CROWD }
+        Situation {
+            at_bound: Some(Headway {
+                work: HEAD_START,
+                fewest_unsettled,
+                is_stalled: true,
+            }),
+            ..CROWD
+        }
     }
 
     /// The percentage of the work that each of `choices` gets, if nothing changes.
-    fn shares<const N: usize>(mut policy: Policy, now: Situation, choices: [Choice; N]) -> [u64; N] {
+    fn shares<const N: usize>(
+        mut policy: Policy,
+        now: Situation,
+        choices: [Choice; N],
+    ) -> [u64; N] {
         let (mut spent, before) = ([0; CHOICES.len()], policy.work_done);
         for _ in 0..10_000 {
             let (choice, work) = policy.next(&now).unwrap();
@@ -271,23 +327,64 @@ mod tests {
         use Choice::{AtBound, Between, Groups, Planner};
         let shares = |now| shares(Policy::default(), now, [Planner, AtBound, Between, Groups]);
         assert_eq!(shares(CROWD), [0, 100, 0, 0]);
-        assert_eq!(shares(Situation { has_plan: false, ..CROWD }), [73, 27, 0, 0]);
+        assert_eq!(
+            shares(Situation {
+                has_plan: false,
+                ..CROWD
+            }),
+            [73, 27, 0, 0]
+        );
         assert_eq!(shares(stalled(100)), [0, 3, 94, 3]);
         assert_eq!(shares(stalled(2)), [0, 17, 67, 17]);
-        assert_eq!(shares(Situation { is_bound_next: true, ..stalled(2) }), [0, 50, 0, 50]);
-        assert_eq!(shares(Situation { agents: 5, ..stalled(2) }), [0, 5, 19, 76]);
-        assert_eq!(shares(Situation { role: Role::Helper, ..stalled(2) }), [0, 33, 67, 0]);
+        assert_eq!(
+            shares(Situation {
+                is_bound_next: true,
+                ..stalled(2)
+            }),
+            [0, 50, 0, 50]
+        );
+        assert_eq!(
+            shares(Situation {
+                agents: 5,
+                ..stalled(2)
+            }),
+            [0, 5, 19, 76]
+        );
+        assert_eq!(
+            shares(Situation {
+                role: Role::Helper,
+                ..stalled(2)
+            }),
+            [0, 33, 67, 0]
+        );
     }
 
     #[test]
     fn work_on_the_sum_goes_to_plans_until_a_proof_is_near() {
         use Choice::{Annealing, Chains, Cores, Tolls};
         let shares = |now| shares(Policy::default(), now, [Annealing, Chains, Tolls, Cores]);
-        let far = Situation { objective: Objective::SumOfCosts, wants_shorter: false, sum_gap: 5000, ..CROWD };
+        let far = Situation {
+            objective: Objective::SumOfCosts,
+            wants_shorter: false,
+            sum_gap: 5000,
+            ..CROWD
+        };
         assert_eq!(shares(far), [84, 5, 5, 5]);
-        assert_eq!(shares(Situation { cycles: Cycles::Over, ..far }), [0, 76, 19, 5]);
+        assert_eq!(
+            shares(Situation {
+                cycles: Cycles::Over,
+                ..far
+            }),
+            [0, 76, 19, 5]
+        );
         assert_eq!(shares(Situation { sum_gap: 3, ..far }), [5, 5, 3, 86]);
-        assert_eq!(shares(Situation { role: Role::Leader, ..far }), [94, 6, 0, 0]);
+        assert_eq!(
+            shares(Situation {
+                role: Role::Leader,
+                ..far
+            }),
+            [94, 6, 0, 0]
+        );
     }
 
     #[test]
@@ -297,15 +394,35 @@ mod tests {
             assert_eq!(policy.next(&CROWD), Some((Choice::AtBound, LEAST_TURN)));
             policy.record(Choice::AtBound, &CROWD, 0, true);
         }
-        assert_eq!(shares(policy, CROWD, [Choice::Planner, Choice::AtBound]), [49, 0]);
+        assert_eq!(
+            shares(policy, CROWD, [Choice::Planner, Choice::AtBound]),
+            [49, 0]
+        );
     }
 
     #[test]
     fn without_exact_search_or_a_time_limit_a_fruitless_search_ends() {
-        let fruitless = Situation { work_done: 5 * HEAD_START, ..stalled(100) };
+        let fruitless = Situation {
+            work_done: 5 * HEAD_START,
+            ..stalled(100)
+        };
         assert!(without(Choice::Groups).next(&fruitless).is_none());
         assert!(Policy::default().next(&fruitless).is_some());
-        assert!(without(Choice::Groups).next(&Situation { has_time_limit: true, ..fruitless }).is_some());
-        assert!(without(Choice::Groups).next(&Situation { work_at_last_gain: 2 * HEAD_START, ..fruitless }).is_some());
+        assert!(
+            without(Choice::Groups)
+                .next(&Situation {
+                    has_time_limit: true,
+                    ..fruitless
+                })
+                .is_some()
+        );
+        assert!(
+            without(Choice::Groups)
+                .next(&Situation {
+                    work_at_last_gain: 2 * HEAD_START,
+                    ..fruitless
+                })
+                .is_some()
+        );
     }
 }

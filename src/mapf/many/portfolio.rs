@@ -104,7 +104,9 @@ impl<'a> Portfolio<'a> {
                 _ => {}
             }
             let situation = self.situation(budget);
-            let Some((choice, work)) = policy.next(&situation) else { return Stop::Memory };
+            let Some((choice, work)) = policy.next(&situation) else {
+                return Stop::Memory;
+            };
             let method: &mut dyn Method<'a> = match choice {
                 Choice::Planner => &mut self.planner,
                 Choice::AtBound => &mut AtBound,
@@ -125,9 +127,17 @@ impl<'a> Portfolio<'a> {
 
     /// A first plan if one comes easily, and then the bounds that are cheap.
     fn open(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let Desk { instance, incumbent, .. } = self.desk;
+        let Desk {
+            instance,
+            incumbent,
+            ..
+        } = self.desk;
         let easy_steps = 10 * u64::from(incumbent.bound()) + 20;
-        self.planner.take_turn(&mut self.desk, 32 * instance.agents.len() as u64 * easy_steps, budget)?;
+        self.planner.take_turn(
+            &mut self.desk,
+            32 * instance.agents.len() as u64 * easy_steps,
+            budget,
+        )?;
         budget.check()?;
         if matches!(self.role, Role::Alone | Role::Leader) {
             bottleneck::raise_bound(instance, incumbent, budget)?;
@@ -141,7 +151,8 @@ impl<'a> Portfolio<'a> {
             role: self.role,
             objective: incumbent.objective,
             wants_shorter: sum.is_none()
-                || (incumbent.objective.counts_length() && incumbent.length() > Some(incumbent.bound())),
+                || (incumbent.objective.counts_length()
+                    && incumbent.length() > Some(incumbent.bound())),
             sum_gap: sum.map_or(0, |sum| sum.saturating_sub(incumbent.sum_bound())),
             agents: self.desk.instance.agents.len(),
             has_plan: incumbent.length().is_some(),

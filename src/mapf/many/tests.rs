@@ -19,7 +19,9 @@ use crate::{Algorithm, Cell, Grid, Limits, MapfPuzzle, Options, Proof, Status, c
 
 /// By the textbook search, which the tests of `mapf` hold to a naive one.
 fn exact_length(puzzle: &MapfPuzzle) -> Option<u32> {
-    mapf::solve(puzzle, &Options::new().algorithm(Algorithm::Bidirectional)).unwrap().length()
+    mapf::solve(puzzle, &Options::new().algorithm(Algorithm::Bidirectional))
+        .unwrap()
+        .length()
 }
 
 /// Up to six agents on up to 16 cells. Every third has a door in a wall, and every fourth lies in
@@ -29,17 +31,26 @@ pub(super) fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = M
     (0..count).map(move |round| {
         let (door, pieces) = (rng.u16(0..2), rng.usize(2..=5));
         let puzzle = match round % 3 {
-            0 => with_random_pieces(&mut rng, Grid::from_fn(5, 2, |cell| cell.x != 2 || cell.y == door), pieces),
+            0 => with_random_pieces(
+                &mut rng,
+                Grid::from_fn(5, 2, |cell| cell.x != 2 || cell.y == door),
+                pieces,
+            ),
             1 => random_puzzle(&mut rng, 3, 6),
             _ => random_puzzle(&mut rng, 4, 4),
         };
-        let wide = Grid::from_fn(20, 4, |cell| puzzle.grid().is_free(cell) || (round % 4 == 0 && cell.x == 19));
+        let wide = Grid::from_fn(20, 4, |cell| {
+            puzzle.grid().is_free(cell) || (round % 4 == 0 && cell.x == 19)
+        });
         MapfPuzzle::new(wide, puzzle.starts().to_vec(), puzzle.goals().to_vec()).unwrap()
     })
 }
 
 /// Runs `test` unless distances alone settle the puzzle.
-pub(super) fn with_instance(puzzle: &MapfPuzzle, test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget)) {
+pub(super) fn with_instance(
+    puzzle: &MapfPuzzle,
+    test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget),
+) {
     let (options, budget) = (Options::new(), Budget::new(&Limits::new()));
     let incumbent = Incumbent::new(puzzle.objective(), &options, &budget, Instant::now());
     if let Some(instance) = prepare(puzzle, 1, &incumbent, &budget).unwrap() {
@@ -58,21 +69,39 @@ fn the_methods_together_prove_the_exact_answer() {
     for (round, puzzle) in crowded_puzzles(1, 3000).enumerate() {
         let expected = exact_length(&puzzle);
         let max_moves = (round % 5 == 0).then_some(round as u32 % 7);
-        let options = Options::new().seed(round as u64).limits(Limits { max_moves, ..Limits::new() });
-        let finding = super::solve(&puzzle, &options, &Budget::new(&options.limits), levels[round % levels.len()]);
+        let options = Options::new().seed(round as u64).limits(Limits {
+            max_moves,
+            ..Limits::new()
+        });
+        let finding = super::solve(
+            &puzzle,
+            &options,
+            &Budget::new(&options.limits),
+            levels[round % levels.len()],
+        );
         check::mapf_finding(&puzzle, &finding).unwrap();
-        let found = (finding.plan.as_ref().map(|plan| plan.length()), finding.lower_bound);
+        let found = (
+            finding.plan.as_ref().map(|plan| plan.length()),
+            finding.lower_bound,
+        );
         match max_moves {
             Some(max_moves) if expected.is_none_or(|length| length > max_moves) => {
                 let bound = found.1.unwrap_or(u32::MAX);
-                assert!(bound > max_moves && bound <= expected.unwrap_or(u32::MAX), "{found:?} {puzzle:?}");
+                assert!(
+                    bound > max_moves && bound <= expected.unwrap_or(u32::MAX),
+                    "{found:?} {puzzle:?}"
+                );
             }
             _ => assert_eq!(found, (expected, expected), "{puzzle:?}"),
         }
         unsolvable += usize::from(expected.is_none());
-        above_distance += usize::from(expected.is_some() && !matches!(finding.proof, Proof::Distance(_)));
+        above_distance +=
+            usize::from(expected.is_some() && !matches!(finding.proof, Proof::Distance(_)));
     }
-    assert!(unsolvable > 300 && above_distance > 300, "{unsolvable} unsolvable, {above_distance} above the distance");
+    assert!(
+        unsolvable > 300 && above_distance > 300,
+        "{unsolvable} unsolvable, {above_distance} above the distance"
+    );
 }
 
 /// These puzzles are too small for `solve` to start threads, so the portfolio is run directly.
@@ -81,7 +110,10 @@ fn several_threads_prove_the_exact_answer() {
     let mut above_distance = 0;
     for (seed, puzzle) in (0..).zip(crowded_puzzles(7, 600)) {
         with_instance(&puzzle, |instance, incumbent, budget| {
-            let (options, by_distance) = (Options::new().threads(2 + seed as usize % 3).seed(seed), incumbent.bound());
+            let (options, by_distance) = (
+                Options::new().threads(2 + seed as usize % 3).seed(seed),
+                incumbent.bound(),
+            );
             portfolio::run(
                 instance,
                 incumbent,
@@ -91,8 +123,15 @@ fn several_threads_prove_the_exact_answer() {
             );
             let expected = exact_length(&puzzle);
             assert!(incumbent.is_settled());
-            assert_eq!((incumbent.length(), incumbent.bound()), (expected, expected.unwrap_or(0)), "{puzzle:?}");
-            incumbent.routes().iter().for_each(|routes| assert_legal(&puzzle, instance, routes));
+            assert_eq!(
+                (incumbent.length(), incumbent.bound()),
+                (expected, expected.unwrap_or(0)),
+                "{puzzle:?}"
+            );
+            incumbent
+                .routes()
+                .iter()
+                .for_each(|routes| assert_legal(&puzzle, instance, routes));
             above_distance += usize::from(expected > Some(by_distance));
         });
     }
@@ -111,7 +150,9 @@ fn no_bottleneck_or_group_claims_too_much() {
             assert!(counted <= expected, "{puzzle:?}");
             by_counting += usize::from(counted > by_distance);
 
-            let group: Vec<usize> = (0..instance.agents.len()).filter(|_| rng.u8(0..4) > 0).collect();
+            let group: Vec<usize> = (0..instance.agents.len())
+                .filter(|_| rng.u8(0..4) > 0)
+                .collect();
             let desk = Desk {
                 instance,
                 incumbent,
@@ -122,11 +163,17 @@ fn no_bottleneck_or_group_claims_too_much() {
                 cycles: Cycles::First,
             };
             let routes = groups::solve(&group, &desk, budget).unwrap();
-            assert!(incumbent.bound() <= expected && (routes.is_some() || expected == u32::MAX), "{puzzle:?}");
+            assert!(
+                incumbent.bound() <= expected && (routes.is_some() || expected == u32::MAX),
+                "{puzzle:?}"
+            );
             by_group += usize::from(incumbent.bound() > counted);
         });
     }
-    assert!(by_counting > 100 && by_group > 100, "{by_counting} by counting, {by_group} by a group");
+    assert!(
+        by_counting > 100 && by_group > 100,
+        "{by_counting} by counting, {by_group} by a group"
+    );
 }
 
 #[test]
@@ -134,7 +181,11 @@ fn the_quick_planner_runs_out_only_where_there_is_no_plan() {
     let mut exhausted = 0;
     for (seed, puzzle) in (0..).zip(crowded_puzzles(3, 1500)) {
         with_instance(&puzzle, |instance, _, budget| {
-            match Lacam::new(instance, Rng::with_seed(seed), budget).unwrap().run(u64::MAX, budget).unwrap() {
+            match Lacam::new(instance, Rng::with_seed(seed), budget)
+                .unwrap()
+                .run(u64::MAX, budget)
+                .unwrap()
+            {
                 Search::Found(routes) => assert_legal(&puzzle, instance, &routes),
                 Search::Exhausted | Search::Unfinished => {
                     assert_eq!(exact_length(&puzzle), None, "{puzzle:?}");
@@ -152,17 +203,29 @@ fn every_vector_back_end_negotiates_to_the_same_legal_plan() {
     let grid = Grid::from_fn(33, 12, |cell| cell.x != 16 || cell.y == 5);
     let puzzle = with_random_pieces(&mut Rng::with_seed(4), grid, 60);
     with_instance(&puzzle, |instance, incumbent, budget| {
-        let (strips, horizon) = (Strips::new(&instance.graph, budget).unwrap(), incumbent.bound() + 30);
+        let (strips, horizon) = (
+            Strips::new(&instance.graph, budget).unwrap(),
+            incumbent.bound() + 30,
+        );
         // Everyone waits, and then all pass the door at once.
         let through_the_door = |agent: &mapf::instance::Agent| {
             let route: Route = agent.direct_route(&instance.graph).collect();
-            let door = route.iter().position(|&node| instance.graph.cell(node) == Cell::new(16, 5));
+            let door = route
+                .iter()
+                .position(|&node| instance.graph.cell(node) == Cell::new(16, 5));
             [vec![agent.start; door.map_or(0, |time| 25 - time)], route].concat()
         };
         let pile_up: Vec<Route> = instance.agents.iter().map(through_the_door).collect();
         let negotiated = |level| {
-            let mut negotiation =
-                Negotiation::new(instance, &strips, horizon, &pile_up, (level, Rng::with_seed(0)), budget).unwrap();
+            let mut negotiation = Negotiation::new(
+                instance,
+                &strips,
+                horizon,
+                &pile_up,
+                (level, Rng::with_seed(0)),
+                budget,
+            )
+            .unwrap();
             assert!(negotiation.run(1 << 28, budget).unwrap(), "{level:?}");
             negotiation.routes()
         };
@@ -174,10 +237,17 @@ fn every_vector_back_end_negotiates_to_the_same_legal_plan() {
 
 /// 200 agents with short trips in a large hall, and two more at the ends of a long corridor below it.
 fn group_in_a_crowd(niche: Option<Cell>) -> MapfPuzzle {
-    let grid = Grid::from_fn(120, 104, |cell| cell.y < 100 || cell.y == 103 || Some(cell) == niche);
+    let grid = Grid::from_fn(120, 104, |cell| {
+        cell.y < 100 || cell.y == 103 || Some(cell) == niche
+    });
     let crowd = with_random_pieces(&mut Rng::with_seed(5), Grid::from_fn(60, 50, |_| true), 200);
     let (left, right) = (Cell::new(0, 103), Cell::new(119, 103));
-    MapfPuzzle::new(grid, [crowd.starts(), &[left, right]].concat(), [crowd.goals(), &[right, left]].concat()).unwrap()
+    MapfPuzzle::new(
+        grid,
+        [crowd.starts(), &[left, right]].concat(),
+        [crowd.goals(), &[right, left]].concat(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -186,10 +256,16 @@ fn a_group_among_many_agents_is_found_and_named() {
         let options = Options::new().threads(threads);
         // One goes 100 cells and into the niche, as the other passes it; that one has 100 left to go.
         let passing = mapf::solve(&group_in_a_crowd(Some(Cell::new(100, 102))), &options).unwrap();
-        assert_eq!((passing.status, passing.length()), (Status::Optimal, Some(201)));
+        assert_eq!(
+            (passing.status, passing.length()),
+            (Status::Optimal, Some(201))
+        );
         assert_eq!(passing.proof, Proof::Group(vec![200, 201]));
         let stuck = mapf::solve(&group_in_a_crowd(None), &options).unwrap();
-        assert_eq!((stuck.status, stuck.proof), (Status::Unsolvable, Proof::Group(vec![200, 201])));
+        assert_eq!(
+            (stuck.status, stuck.proof),
+            (Status::Unsolvable, Proof::Group(vec![200, 201]))
+        );
     }
 }
 
@@ -198,7 +274,11 @@ fn a_seed_always_gives_the_same_plan() {
     let mut rng = Rng::with_seed(6);
     let grid = Grid::from_fn(24, 24, |cell| cell.x % 3 != 1 || cell.y % 3 != 1);
     let puzzle = with_random_pieces(&mut rng, grid, 250);
-    let plan = |seed| mapf::solve(&puzzle, &Options::new().seed(seed)).unwrap().plan;
+    let plan = |seed| {
+        mapf::solve(&puzzle, &Options::new().seed(seed))
+            .unwrap()
+            .plan
+    };
     assert_eq!(plan(1), plan(1));
     assert_ne!(plan(1), plan(2));
 }
@@ -208,13 +288,17 @@ fn a_seed_always_gives_the_same_plan() {
 fn a_panic_on_the_leading_thread_ends_the_others() {
     let grid = Grid::from_fn(33, 12, |cell| cell.x != 16 || cell.y == 5);
     let starts = Vec::from_iter(grid.free_cells().filter(|cell| cell.x.abs_diff(16) > 8));
-    let goals = starts.iter().map(|cell| Cell::new(32 - cell.x, cell.y)).collect();
+    let goals = starts
+        .iter()
+        .map(|cell| Cell::new(32 - cell.x, cell.y))
+        .collect();
     let puzzle = MapfPuzzle::new(grid, starts, goals).unwrap();
     let (sender, ended) = std::sync::mpsc::channel::<()>();
     let solver = std::thread::spawn(move || {
         let (_until_unwound, leader) = (sender, std::thread::current().id());
-        let fail =
-            move |progress: crate::Progress| assert!(progress.best.is_none() || std::thread::current().id() != leader);
+        let fail = move |progress: crate::Progress| {
+            assert!(progress.best.is_none() || std::thread::current().id() != leader)
+        };
         mapf::solve(&puzzle, &Options::new().threads(2).on_progress(fail))
     });
     let end = ended.recv_timeout(Duration::from_secs(120));

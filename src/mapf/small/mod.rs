@@ -20,32 +20,53 @@ use window::{MAX_PIECES, Piece, Window, distance};
 const SLACKS: [u32; 3] = [2, 6, 14];
 
 /// `None` if the puzzle is not one for this path.
-pub(super) fn solve(puzzle: &MapfPuzzle, max_moves: Option<u32>, budget: &Budget, level: Level) -> Option<Finding> {
+pub(super) fn solve(
+    puzzle: &MapfPuzzle,
+    max_moves: Option<u32>,
+    budget: &Budget,
+    level: Level,
+) -> Option<Finding> {
     let window = Window::around(puzzle.grid())
         .filter(|_| puzzle.starts().len() <= MAX_PIECES && !puzzle.objective().counts_sum())?;
     let mut pieces = Vec::with_capacity(puzzle.starts().len());
     for (number, (&start, &goal)) in puzzle.starts().iter().zip(puzzle.goals()).enumerate() {
         let (start, goal) = (window.square(start), window.square(goal));
-        let Some(distance) = dispatch!(level, simd => distance(simd, &window.free, start, goal)) else {
+        let Some(distance) = dispatch!(level, simd => distance(simd, &window.free, start, goal))
+        else {
             return Some(Finding::bound(None, Proof::Distance(number)));
         };
-        pieces.push(Piece { number, start, goal, distance });
+        pieces.push(Piece {
+            number,
+            start,
+            goal,
+            distance,
+        });
     }
     pieces.sort_by_key(|piece| std::cmp::Reverse(piece.distance));
-    let (bound, proof) =
-        pieces.first().map_or((0, Proof::Search), |piece| (piece.distance, Proof::Distance(piece.number)));
+    let (bound, proof) = pieces.first().map_or((0, Proof::Search), |piece| {
+        (piece.distance, Proof::Distance(piece.number))
+    });
     if max_moves.is_some_and(|max_moves| bound > max_moves) {
         return Some(Finding::bound(Some(bound), proof));
     }
     budget.count_states(u64::from(bound) + 1);
-    if let Some(routes) = dispatch!(level, simd => priority::route_all(simd, &window.free, &pieces, bound)) {
+    if let Some(routes) =
+        dispatch!(level, simd => priority::route_all(simd, &window.free, &pieces, bound))
+    {
         return Some(Finding::shortest(window.plan(&routes, pieces.len()), proof));
     }
-    (pieces.len() <= sweep::MAX_PIECES).then(|| search(&window, &mut pieces, max_moves, budget, level))
+    (pieces.len() <= sweep::MAX_PIECES)
+        .then(|| search(&window, &mut pieces, max_moves, budget, level))
 }
 
 /// The exact search, within rising horizons.
-fn search(window: &Window, pieces: &mut [Piece], max_moves: Option<u32>, budget: &Budget, level: Level) -> Finding {
+fn search(
+    window: &Window,
+    pieces: &mut [Piece],
+    max_moves: Option<u32>,
+    budget: &Budget,
+    level: Level,
+) -> Finding {
     let mut bound = pieces[0].distance;
     let mut slacks = SLACKS.into_iter();
     loop {
@@ -53,11 +74,21 @@ fn search(window: &Window, pieces: &mut [Piece], max_moves: Option<u32>, budget:
         if slack.is_none() {
             dispatch!(level, simd => put_middle_last(simd, &window.free, pieces));
         }
-        let horizon = slack.map(|slack| bound + slack).into_iter().chain(max_moves).min();
-        match dispatch!(level, simd => sweep::search(simd, &window.free, pieces, horizon, &mut bound, budget)) {
-            Ok(Some(routes)) => return Finding::shortest(window.plan(&routes, pieces.len()), Proof::Search),
+        let horizon = slack
+            .map(|slack| bound + slack)
+            .into_iter()
+            .chain(max_moves)
+            .min();
+        match dispatch!(level, simd => sweep::search(simd, &window.free, pieces, horizon, &mut bound, budget))
+        {
+            Ok(Some(routes)) => {
+                return Finding::shortest(window.plan(&routes, pieces.len()), Proof::Search);
+            }
             Ok(None) if horizon == max_moves => {
-                return Finding::bound(horizon.and_then(|horizon| horizon.checked_add(1)), Proof::Search);
+                return Finding::bound(
+                    horizon.and_then(|horizon| horizon.checked_add(1)),
+                    Proof::Search,
+                );
             }
             Ok(None) => bound = horizon.map_or(bound, |horizon| horizon + 1),
             Err(reason) => return Finding::stopped(reason, bound),
@@ -78,6 +109,8 @@ fn put_middle_last<S: Simd>(simd: S, free: &Bitboard, pieces: &mut [Piece]) {
             }
         }
     }
-    let middle = (0..pieces.len()).min_by_key(|&index| apart[index]).unwrap_or(0);
+    let middle = (0..pieces.len())
+        .min_by_key(|&index| apart[index])
+        .unwrap_or(0);
     pieces[middle..].rotate_left(1);
 }

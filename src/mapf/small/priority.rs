@@ -7,13 +7,25 @@ use crate::board::Bitboard;
 
 /// Routes of exactly `horizon` steps. A piece that finds none goes first in the next try.
 #[inline(always)]
-pub(super) fn route_all<S: Simd>(simd: S, free: &Bitboard, pieces: &[Piece], horizon: u32) -> Option<Routes> {
+pub(super) fn route_all<S: Simd>(
+    simd: S,
+    free: &Bitboard,
+    pieces: &[Piece],
+    horizon: u32,
+) -> Option<Routes> {
     let mut order = pieces.to_vec();
     let mut routes = vec![[0; MAX_PIECES]; horizon as usize + 1];
     let mut reachable = vec![Bitboard::EMPTY; routes.len()];
     'tries: for _ in 0..=pieces.len() {
         for rank in 0..order.len() {
-            if !route(simd, free, &order[rank], &order[..rank], &mut routes, &mut reachable) {
+            if !route(
+                simd,
+                free,
+                &order[rank],
+                &order[..rank],
+                &mut routes,
+                &mut reachable,
+            ) {
                 order[..=rank].rotate_right(1);
                 continue 'tries;
             }
@@ -39,7 +51,13 @@ fn route<S: Simd>(
     for time in 1..routes.len() {
         let mut next = squares.dilate() & free;
         for other in earlier {
-            next = next & !barred(simd, squares, routes[time - 1][other.number], routes[time][other.number]);
+            next = next
+                & !barred(
+                    simd,
+                    squares,
+                    routes[time - 1][other.number],
+                    routes[time][other.number],
+                );
         }
         squares = next;
         reachable[time] = squares.store();
@@ -59,7 +77,9 @@ fn route<S: Simd>(
         // The first move that fits, chosen without branches. Waiting comes first, which makes the
         // last arrival as early as it can be.
         let choices = moves(here).into_iter().rev();
-        here = choices.fold(here, |best, from| std::hint::select_unpredictable(before.contains(from), from, best));
+        here = choices.fold(here, |best, from| {
+            std::hint::select_unpredictable(before.contains(from), from, best)
+        });
     }
     routes[0][piece.number] = here;
     true

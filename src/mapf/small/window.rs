@@ -29,15 +29,22 @@ impl Window {
     /// The window over all the free cells of `grid`, if they fit one.
     pub fn around(grid: &Grid) -> Option<Self> {
         let top = (0..grid.height()).find(|&y| grid.row(y).iter().any(|&word| word != 0))?;
-        let left =
-            if grid.width() <= Bitboard::SIDE { 0 } else { grid.free_cells().take(257).map(|cell| cell.x).min()? };
+        let left = if grid.width() <= Bitboard::SIDE {
+            0
+        } else {
+            grid.free_cells().take(257).map(|cell| cell.x).min()?
+        };
         let mut free = Bitboard::EMPTY;
         for (row, y) in free.0.iter_mut().zip(top..grid.height()) {
             let words = grid.row(y)[usize::from(left / 64)..].iter().take(2).rev();
-            *row = (words.fold(0, |bits, &word| bits << 64 | u128::from(word)) >> (left % 64)) as u16;
+            *row =
+                (words.fold(0, |bits, &word| bits << 64 | u128::from(word)) >> (left % 64)) as u16;
         }
         let inside: u32 = free.0.iter().map(|row| row.count_ones()).sum();
-        (inside as usize == grid.free_count()).then_some(Self { corner: Cell::new(left, top), free })
+        (inside as usize == grid.free_count()).then_some(Self {
+            corner: Cell::new(left, top),
+            free,
+        })
     }
 
     pub fn square(&self, cell: Cell) -> Square {
@@ -52,12 +59,21 @@ impl Window {
     }
 
     pub fn plan(&self, routes: &Routes, pieces: usize) -> Plan {
-        Plan::new(routes.iter().map(|squares| squares[..pieces].iter().map(|&square| self.cell(square))))
+        Plan::new(
+            routes
+                .iter()
+                .map(|squares| squares[..pieces].iter().map(|&square| self.cell(square))),
+        )
     }
 }
 
 #[inline(always)]
-pub(super) fn distance<S: Simd>(simd: S, free: &Bitboard, start: Square, goal: Square) -> Option<u32> {
+pub(super) fn distance<S: Simd>(
+    simd: S,
+    free: &Bitboard,
+    start: Square,
+    goal: Square,
+) -> Option<u32> {
     let (free, goal) = (free.load(simd), Bitboard::single(goal).load(simd));
     let mut reached = Bitboard::single(start).load(simd);
     let mut distance = 0;
@@ -87,8 +103,17 @@ pub(super) fn barred<S: Simd>(simd: S, squares: Lanes<S>, from: Square, to: Squa
 #[inline(always)]
 pub(super) fn moves(square: Square) -> [Square; 5] {
     let column = square % 16;
-    let (up, down) = (square.checked_sub(16).unwrap_or(square), square.checked_add(16).unwrap_or(square));
-    [square, square - Square::from(column > 0), square + Square::from(column < 15), up, down]
+    let (up, down) = (
+        square.checked_sub(16).unwrap_or(square),
+        square.checked_add(16).unwrap_or(square),
+    );
+    [
+        square,
+        square - Square::from(column > 0),
+        square + Square::from(column < 15),
+        up,
+        down,
+    ]
 }
 
 #[test]
@@ -101,11 +126,17 @@ fn barred_squares_are_those_that_only_conflicting_moves_reach() {
         let to = moves(from)[rng.usize(..5)];
         let mut squares = Bitboard::EMPTY;
         let near = moves(from).into_iter().chain(moves(to));
-        near.filter(|&square| square != from && rng.bool()).for_each(|square| squares.insert(square));
+        near.filter(|&square| square != from && rng.bool())
+            .for_each(|square| squares.insert(square));
         let mut expected = Bitboard::EMPTY;
-        for (own_from, own_to) in squares.squares().flat_map(|square| moves(square).map(|next| (square, next))) {
-            let [own, other] =
-                [(own_from, own_to), (from, to)].map(|(from, to)| Move { from: from.into(), to: to.into() });
+        for (own_from, own_to) in squares
+            .squares()
+            .flat_map(|square| moves(square).map(|next| (square, next)))
+        {
+            let [own, other] = [(own_from, own_to), (from, to)].map(|(from, to)| Move {
+                from: from.into(),
+                to: to.into(),
+            });
             if !own.conflicts_with(other) {
                 expected.insert(own_to);
             }

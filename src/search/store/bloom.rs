@@ -20,14 +20,21 @@ pub(super) struct BloomFilter<'a>(&'a mut [u64]);
 
 impl BloomFilters {
     pub fn new(budget: &Budget) -> Self {
-        Self { words: Vec::new(), starts: Vec::new(), lease: budget.empty_lease() }
+        Self {
+            words: Vec::new(),
+            starts: Vec::new(),
+            lease: budget.empty_lease(),
+        }
     }
 
     /// Adds a Bloom filter for so many `states`, each with about `fan_out` neighbours.
     pub fn begin(&mut self, states: u64, fan_out: u64) -> Result<BloomFilter<'_>, Stop> {
         // At 16 bits a state, one lookup in 250 is wrong; each doubling divides that by about ten.
         let bits = states.saturating_mul(2 * fan_out.clamp(64, 1 << 14).isqrt());
-        let (start, len) = (self.words.len(), usize::try_from(bits / 64 + 1).or(Err(Stop::Memory))?);
+        let (start, len) = (
+            self.words.len(),
+            usize::try_from(bits / 64 + 1).or(Err(Stop::Memory))?,
+        );
         self.lease.reserve(&mut self.starts, 1)?;
         self.lease.reserve(&mut self.words, len)?;
         self.starts.push(start);
@@ -38,7 +45,12 @@ impl BloomFilters {
     /// Whether the layer may hold a state with this hash; `None` if it has no filter.
     pub fn may_hold(&self, depth: u32, hash: impl FnOnce() -> u64) -> Option<bool> {
         let start = *self.starts.get(depth as usize)?;
-        let words = &self.words[start..self.starts.get(depth as usize + 1).copied().unwrap_or(self.words.len())];
+        let words = &self.words[start
+            ..self
+                .starts
+                .get(depth as usize + 1)
+                .copied()
+                .unwrap_or(self.words.len())];
         let (word, bits) = locate(hash(), words.len());
         Some(words[word] & bits == bits)
     }
@@ -57,7 +69,9 @@ impl BloomFilter<'_> {
 fn locate(hash: u64, words: usize) -> (usize, u64) {
     // The hash is quick and not thorough, so it is mixed once more.
     let mixed = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let bits = (1..=BITS_SET).fold(0, |bits, index| bits | 1 << (mixed >> (64 - 6 * index) & 63));
+    let bits = (1..=BITS_SET).fold(0, |bits, index| {
+        bits | 1 << (mixed >> (64 - 6 * index) & 63)
+    });
     (((u128::from(hash) * words as u128) >> 64) as usize, bits)
 }
 
@@ -74,8 +88,13 @@ mod tests {
             let members: Vec<u64> = (0..20_000).map(|_| rng.u64(..)).collect();
             let mut filter = filters.begin(20_000, fan_out).unwrap();
             members.iter().for_each(|&hash| filter.insert(hash));
-            assert!(members.iter().all(|&hash| filters.may_hold(depth, || hash) == Some(true)));
-            let false_hits = (0..1000 * fan_out).filter(|_| filters.may_hold(depth, || rng.u64(..)) == Some(true));
+            assert!(
+                members
+                    .iter()
+                    .all(|&hash| filters.may_hold(depth, || hash) == Some(true))
+            );
+            let false_hits = (0..1000 * fan_out)
+                .filter(|_| filters.may_hold(depth, || rng.u64(..)) == Some(true));
             assert!(false_hits.count() < 400, "at a fan-out of {fan_out}");
         }
         assert_eq!(filters.may_hold(4, || 0), None);

@@ -50,16 +50,27 @@ impl Dense {
         let blocks = words.div_ceil(WORDS_PER_BLOCK);
         let mut lease = budget.empty_lease();
         let marks = lease.zeroed(blocks * WORDS_PER_BLOCK)?;
-        let visited = [lease.zeroed(words.div_ceil(4))?, lease.zeroed(words.div_ceil(4))?];
+        let visited = [
+            lease.zeroed(words.div_ceil(4))?,
+            lease.zeroed(words.div_ceil(4))?,
+        ];
         let mut flags = || lease.zeroed(blocks.div_ceil(64));
         let (frontier_flags, next_flags) = ([flags()?, flags()?], flags()?);
-        Ok(Self { marks, visited, frontier_flags, next_flags, frontier_sizes: [0; 2], _lease: lease })
+        Ok(Self {
+            marks,
+            visited,
+            frontier_flags,
+            next_flags,
+            frontier_sizes: [0; 2],
+            _lease: lease,
+        })
     }
 
     /// Takes over a state from another store.
     pub fn adopt(&mut self, rank: u64, side: Side, depth: u32, in_frontier: bool) {
         let (word, shift) = locate(rank);
-        *self.marks[word].get_mut() |= (mark(side, depth) | if in_frontier { WAITING } else { 0 }) << shift;
+        *self.marks[word].get_mut() |=
+            (mark(side, depth) | if in_frontier { WAITING } else { 0 }) << shift;
         *self.visited[side as usize][(rank / 64) as usize].get_mut() |= 1 << (rank % 64);
         if in_frontier {
             let (index, flag) = block_flag(word);
@@ -88,14 +99,21 @@ impl Dense {
         let side = step.side as usize;
         let mut tallies = vec![Tally::default(); threads];
         let growth = run(
-            &Scan { dense: self, step, next_flag_word: AtomicUsize::new(0), is_shared: tallies.len() > 1 },
+            &Scan {
+                dense: self,
+                step,
+                next_flag_word: AtomicUsize::new(0),
+                is_shared: tallies.len() > 1,
+            },
             &mut tallies,
         );
         tallies.into_iter().for_each(|part| tally.merge(part));
         std::mem::swap(&mut self.frontier_flags[side], &mut self.next_flags);
         if step.reflects {
             // An image is never expanded, so no scan has cleared its flags.
-            self.next_flags.iter_mut().for_each(|flags| *flags.get_mut() = 0);
+            self.next_flags
+                .iter_mut()
+                .for_each(|flags| *flags.get_mut() = 0);
         }
         self.frontier_sizes[side] = tally.added;
         growth
@@ -136,7 +154,9 @@ impl<S: Space> Scan<'_, S> {
                 if flagged != 0 && !self.step.reflects {
                     flags[index].store(0, Relaxed);
                 }
-                ones(flagged).try_for_each(|bit| self.expand_block(index * 64 + bit, &mut meter, &mut own_tally))
+                ones(flagged).try_for_each(|bit| {
+                    self.expand_block(index * 64 + bit, &mut meter, &mut own_tally)
+                })
             });
         }
         self.next_flag_word.store(flags.len(), Relaxed);
@@ -144,9 +164,16 @@ impl<S: Space> Scan<'_, S> {
         growth
     }
 
-    fn expand_block(&self, block: usize, meter: &mut Meter<'_>, tally: &mut Tally) -> Result<(), Halt<S::State>> {
+    fn expand_block(
+        &self,
+        block: usize,
+        meter: &mut Meter<'_>,
+        tally: &mut Tally,
+    ) -> Result<(), Halt<S::State>> {
         let step = self.step;
-        let Some(ranking) = step.space.ranking() else { return Ok(()) };
+        let Some(ranking) = step.space.ranking() else {
+            return Ok(());
+        };
         let marks = &self.dense.marks[..];
         let (side, depth) = step.source();
         let wanted = (mark(side, depth) | WAITING) * LOW_BIT_OF_EACH_MARK;
@@ -158,7 +185,9 @@ impl<S: Space> Scan<'_, S> {
         };
         let first_word = block * WORDS_PER_BLOCK;
         let words = marks[first_word..][..WORDS_PER_BLOCK].iter().enumerate();
-        let busy_words = words.fold(0, |busy, (index, word)| busy | u64::from(frontier_of(word) != 0) << index);
+        let busy_words = words.fold(0, |busy, (index, word)| {
+            busy | u64::from(frontier_of(word) != 0) << index
+        });
         for word in ones(busy_words).map(|index| first_word + index) {
             let frontier = frontier_of(&marks[word]);
             if !step.reflects {
@@ -173,8 +202,13 @@ impl<S: Space> Scan<'_, S> {
                     #[inline(always)]
                     move |neighbour, tally| {
                         let rank = ranking.rank(&neighbour);
-                        let is_repeat = visited[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1 == 1;
-                        if is_repeat { Ok(()) } else { self.visit(neighbour, rank, ranking, tally) }
+                        let is_repeat =
+                            visited[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1 == 1;
+                        if is_repeat {
+                            Ok(())
+                        } else {
+                            self.visit(neighbour, rank, ranking, tally)
+                        }
                     },
                 )?;
             }
@@ -195,7 +229,11 @@ impl<S: Space> Scan<'_, S> {
         let side = self.step.side;
         let is_first_visit = |rank: u64| {
             let bit = 1 << (rank % 64);
-            self.update(&self.dense.visited[side as usize][(rank / 64) as usize], |visited| visited | bit) & bit == 0
+            self.update(
+                &self.dense.visited[side as usize][(rank / 64) as usize],
+                |visited| visited | bit,
+            ) & bit
+                == 0
         };
         let state = self.step.space.canonical(found.clone());
         if state != found {
@@ -210,7 +248,9 @@ impl<S: Space> Scan<'_, S> {
         }
         if self.step.admits(&state, tally)? {
             tally.added += 1;
-            self.update(&self.dense.marks[word], |marks| marks | (mark(side, self.step.depth) | WAITING) << shift);
+            self.update(&self.dense.marks[word], |marks| {
+                marks | (mark(side, self.step.depth) | WAITING) << shift
+            });
             let (index, flag) = block_flag(word);
             self.update(&self.dense.next_flags[index], |flags| flags | flag);
         }
@@ -222,7 +262,9 @@ impl<S: Space> Scan<'_, S> {
     fn update(&self, word: &AtomicU64, change: impl Fn(u64) -> u64) -> u64 {
         if self.is_shared {
             let change = |old| Some(change(old)).filter(|&new| new != old);
-            return word.fetch_update(Relaxed, Relaxed, change).unwrap_or_else(|unchanged| unchanged);
+            return word
+                .fetch_update(Relaxed, Relaxed, change)
+                .unwrap_or_else(|unchanged| unchanged);
         }
         let old = word.load(Relaxed);
         word.store(change(old), Relaxed);

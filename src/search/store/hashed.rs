@@ -49,9 +49,17 @@ impl Layers {
 
 impl<State: Clone + Eq + Hash> Hashed<State> {
     /// Takes over the layers of `plain`.
-    pub fn new<S: Space<State = State>>(plain: &Plain<State>, step: &Step<'_, S>) -> Result<Self, Stop> {
+    pub fn new<S: Space<State = State>>(
+        plain: &Plain<State>,
+        step: &Step<'_, S>,
+    ) -> Result<Self, Stop> {
         let shards = (0..SHARDS).map(|_| Shard::new(step.budget)).collect();
-        let mut hashed = Self { shards, layers: Layers::default(), live_len: plain.len(), fan_out: 0 };
+        let mut hashed = Self {
+            shards,
+            layers: Layers::default(),
+            live_len: plain.len(),
+            fan_out: 0,
+        };
         let mut meter = step.budget.meter();
         for side in [Side::Forward, Side::Backward] {
             for depth in plain.depths(side) {
@@ -62,7 +70,10 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
                 }
             }
         }
-        hashed.shards.iter_mut().try_for_each(|shard| shard.rebuild_index(&hashed.layers.live(), step.budget))?;
+        hashed
+            .shards
+            .iter_mut()
+            .try_for_each(|shard| shard.rebuild_index(&hashed.layers.live(), step.budget))?;
         Ok(hashed)
     }
 
@@ -72,13 +83,17 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
     }
 
     pub fn live_depths(&self, side: Side) -> Range<u32> {
-        self.layers.first_live[side as usize] as u32..self.layers.numbers[side as usize].len() as u32
+        self.layers.first_live[side as usize] as u32
+            ..self.layers.numbers[side as usize].len() as u32
     }
 
     /// The states of a live layer.
     pub fn layer(&self, side: Side, depth: u32) -> impl Iterator<Item = &State> {
         let layer = self.number(side, depth);
-        self.shards.iter().flat_map(move |shard| shard.layer(layer)).flatten()
+        self.shards
+            .iter()
+            .flat_map(move |shard| shard.layer(layer))
+            .flatten()
     }
 
     /// Whether `state` is in a live layer.
@@ -99,16 +114,27 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         self.begin_layer(step.side)?;
         let live = self.layers.live();
         // Short of memory, fewer workers or none are better than stopping.
-        let mut teams = [workers.threads_for(size), 1].into_iter().filter(|_| size >= MIN_ROUNDS_FRONTIER);
-        if let Some((threads, _lease)) =
-            teams.find_map(|threads| Some((threads, step.budget.lease(threads * BYTES_PER_WORKER).ok()?)))
-        {
-            Rounds { shards: &mut self.shards, frontier, size, step, live: &live }.run(workers, threads, tally)?;
+        let mut teams = [workers.threads_for(size), 1]
+            .into_iter()
+            .filter(|_| size >= MIN_ROUNDS_FRONTIER);
+        if let Some((threads, _lease)) = teams.find_map(|threads| {
+            Some((threads, step.budget.lease(threads * BYTES_PER_WORKER).ok()?))
+        }) {
+            Rounds {
+                shards: &mut self.shards,
+                frontier,
+                size,
+                step,
+                live: &live,
+            }
+            .run(workers, threads, tally)?;
         } else {
             let mut meter = step.budget.meter();
             for shard in 0..SHARDS {
                 for place in self.shards[shard].places(frontier) {
-                    let Some(state) = self.shards[shard].state(place).cloned() else { continue };
+                    let Some(state) = self.shards[shard].state(place).cloned() else {
+                        continue;
+                    };
                     expand_directly(&mut self.shards, &state, step, &live, &mut meter, tally)?;
                 }
             }
@@ -135,17 +161,26 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
         let mut meter = step.budget.meter();
         for side in [Side::Forward, Side::Backward] {
             // An image that is about to get a successor is needed for nothing but the path.
-            let kept = if step.reflects && side == step.side { 0 } else { 2 };
+            let kept = if step.reflects && side == step.side {
+                0
+            } else {
+                2
+            };
             while self.live_depths(side).len() > kept {
                 let layer = self.number(side, self.live_depths(side).start);
                 if let Some(filters) = &mut filters {
-                    let mut filter = filters[side as usize].begin(self.size(layer), self.fan_out)?;
+                    let mut filter =
+                        filters[side as usize].begin(self.size(layer), self.fan_out)?;
                     for states in self.shards.iter().flat_map(|shard| shard.layer(layer)) {
                         meter.spend(states.len() as u64)?;
-                        states.iter().for_each(|state| filter.insert(hash_of(state)));
+                        states
+                            .iter()
+                            .for_each(|state| filter.insert(hash_of(state)));
                     }
                 }
-                self.shards.iter_mut().for_each(|shard| shard.retire(layer, step.space));
+                self.shards
+                    .iter_mut()
+                    .for_each(|shard| shard.retire(layer, step.space));
                 self.layers.first_live[side as usize] += 1;
                 self.live_len -= self.size(layer);
             }
@@ -158,12 +193,17 @@ impl<State: Clone + Eq + Hash> Hashed<State> {
     }
 
     fn size(&self, layer: usize) -> u64 {
-        self.shards.iter().map(|shard| shard.places(layer).len() as u64).sum()
+        self.shards
+            .iter()
+            .map(|shard| shard.places(layer).len() as u64)
+            .sum()
     }
 
     fn begin_layer(&mut self, side: Side) -> Result<(), Stop> {
         let opposite = self.layers.numbers[side.other() as usize].last().copied();
-        self.shards.iter_mut().try_for_each(|shard| shard.begin_layer(opposite))?;
+        self.shards
+            .iter_mut()
+            .try_for_each(|shard| shard.begin_layer(opposite))?;
         let number = self.layers.count();
         self.layers.numbers[side as usize].push(number);
         Ok(())

@@ -49,7 +49,10 @@ impl Index {
     /// buckets are freed first, so that growth never holds two copies.
     pub fn reset(&mut self, capacity: usize, places: usize, lease: &mut Lease) -> Result<(), Stop> {
         lease.shrink(size_of_val(&*std::mem::take(&mut self.buckets)));
-        let places = u32::try_from(places).ok().filter(|&places| places < OCCUPIED).ok_or(Stop::Memory)?;
+        let places = u32::try_from(places)
+            .ok()
+            .filter(|&places| places < OCCUPIED)
+            .ok_or(Stop::Memory)?;
         self.tag_mask = !(u32::MAX >> (places | 1).leading_zeros());
         self.buckets = lease.filled(capacity / MAX_LOAD + 1, Bucket([0; BUCKET_LEN]))?;
         Ok(())
@@ -82,8 +85,14 @@ impl Index {
         let bucket = &self.buckets[home];
         let slots = bucket.slots_with(self.tag(hash), self.tag_mask);
         let overflows = (slots == 0) & bucket.is_full();
-        self.buckets.get(home + usize::from(overflows)).map(prefetch);
-        std::hint::select_unpredictable(slots == 0, otherwise, self.place_in(bucket, slots.trailing_zeros() as usize))
+        self.buckets
+            .get(home + usize::from(overflows))
+            .map(prefetch);
+        std::hint::select_unpredictable(
+            slots == 0,
+            otherwise,
+            self.place_in(bucket, slots.trailing_zeros() as usize),
+        )
     }
 
     #[inline(always)]
@@ -105,7 +114,8 @@ impl Index {
                 while usize::from(lengths[bucket]) == BUCKET_LEN {
                     bucket = self.after(bucket);
                 }
-                self.buckets[bucket].0[usize::from(lengths[bucket]) % BUCKET_LEN] = self.tag(hash) | place as u32;
+                self.buckets[bucket].0[usize::from(lengths[bucket]) % BUCKET_LEN] =
+                    self.tag(hash) | place as u32;
                 lengths[bucket] += 1;
             }
         }
@@ -129,7 +139,11 @@ impl Index {
 
     #[inline(always)]
     fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
+        if bucket + 1 == self.buckets.len() {
+            0
+        } else {
+            bucket + 1
+        }
     }
 
     #[inline(always)]

@@ -45,7 +45,8 @@ fn is_dense_due<State>(len: u64, ranks: u64, budget: &Budget) -> bool {
         ..=0x100_0000 => len >= ranks / 2048,
         _ => {
             listed >= dense / 3
-                || (len >= MIN_HASHED_STATES && (budget.memory_left() as u64) < dense.saturating_add(2 * listed))
+                || (len >= MIN_HASHED_STATES
+                    && (budget.memory_left() as u64) < dense.saturating_add(2 * listed))
         }
     }
 }
@@ -66,7 +67,10 @@ impl<State: Clone + Eq + Hash> Store<State> {
     /// `keeps_paths` says whether paths will be read back, or layers only counted.
     pub fn new(budget: &Budget, keeps_paths: bool) -> Result<Self, Stop> {
         let filters = keeps_paths.then(|| [(); 2].map(|()| BloomFilters::new(budget)));
-        Ok(Self { table: Table::Plain(Plain::new(budget)?), filters })
+        Ok(Self {
+            table: Table::Plain(Plain::new(budget)?),
+            filters,
+        })
     }
 
     /// Makes `states` the first layer of a side. Both sides are seeded before either grows.
@@ -108,20 +112,35 @@ impl<State: Clone + Eq + Hash> Store<State> {
             }
             Table::Dense(dense) => {
                 let threads = workers.threads_for(dense.frontier_size(side));
-                dense.grow(step, threads, |scan, tallies| workers.scan(scan, tallies), tally)
+                dense.grow(
+                    step,
+                    threads,
+                    |scan, tallies| workers.scan(scan, tallies),
+                    tally,
+                )
             }
         }
     }
 
     /// Whether `state`, which is next to a state one layer deeper, may be in a layer. `false` is
     /// certain, and so is `true` unless the layer is retired.
-    pub fn may_hold<S: Space<State = State>>(&self, space: &S, state: &State, side: Side, depth: u32) -> bool {
+    pub fn may_hold<S: Space<State = State>>(
+        &self,
+        space: &S,
+        state: &State,
+        side: Side,
+        depth: u32,
+    ) -> bool {
         let filters = self.filters.as_ref().map(|filters| &filters[side as usize]);
-        filters.and_then(|filters| filters.may_hold(depth, || hash_of(state))).unwrap_or_else(|| match &self.table {
-            Table::Plain(plain) => plain.holds(state, side, depth),
-            Table::Hashed(hashed) => hashed.holds(state, side, depth),
-            Table::Dense(dense) => space.ranking().is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
-        })
+        filters
+            .and_then(|filters| filters.may_hold(depth, || hash_of(state)))
+            .unwrap_or_else(|| match &self.table {
+                Table::Plain(plain) => plain.holds(state, side, depth),
+                Table::Hashed(hashed) => hashed.holds(state, side, depth),
+                Table::Dense(dense) => space
+                    .ranking()
+                    .is_some_and(|ranking| dense.holds(ranking.rank(state), side, depth)),
+            })
     }
 
     /// The states of a layer that is neither retired nor dense. With irreversible moves, that is any layer.
@@ -133,17 +152,30 @@ impl<State: Clone + Eq + Hash> Store<State> {
         }
     }
 
-    fn turn_dense_if_due<S: Space<State = State>>(&mut self, space: &S, budget: &Budget) -> Result<(), Stop> {
-        let Some(ranking) = space.ranking().filter(|_| S::REVERSIBLE || self.filters.is_none()) else { return Ok(()) };
+    fn turn_dense_if_due<S: Space<State = State>>(
+        &mut self,
+        space: &S,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Some(ranking) = space
+            .ranking()
+            .filter(|_| S::REVERSIBLE || self.filters.is_none())
+        else {
+            return Ok(());
+        };
         let is_due = |len| is_dense_due::<State>(len, ranking.count(), budget);
         let sides = [Side::Forward, Side::Backward];
         let listed_depths: [Range<u32>; 2] = match &self.table {
             Table::Plain(plain) if is_due(plain.len()) => sides.map(|side| plain.depths(side)),
-            Table::Hashed(hashed) if is_due(hashed.len()) => sides.map(|side| hashed.live_depths(side)),
+            Table::Hashed(hashed) if is_due(hashed.len()) => {
+                sides.map(|side| hashed.live_depths(side))
+            }
             _ => return Ok(()),
         };
         // An array that does not fit is no reason to stop: hashing may yet be enough.
-        let Ok(mut dense) = Dense::new(ranking.count(), budget) else { return Ok(()) };
+        let Ok(mut dense) = Dense::new(ranking.count(), budget) else {
+            return Ok(());
+        };
         let mut meter = budget.meter();
         for (side, depths) in sides.into_iter().zip(listed_depths) {
             for depth in depths.clone() {

@@ -35,7 +35,9 @@ impl<S: Space> Frontier<'_, S> {
         let number = self.next_block.fetch_add(1, Relaxed);
         let (sweep, shard) = (number / SHARDS, number % SHARDS);
         let places = self.shards[shard].places(self.layer);
-        let boundary = |sweep: usize| places.start + (places.len() as u64 * sweep as u64 / self.sweeps as u64) as usize;
+        let boundary = |sweep: usize| {
+            places.start + (places.len() as u64 * sweep as u64 / self.sweeps as u64) as usize
+        };
         (sweep < self.sweeps).then(|| (shard, boundary(sweep)..boundary(sweep + 1)))
     }
 }
@@ -73,18 +75,25 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
     }
 
     /// The first phase: expands states until the round is full or the frontier is done.
-    pub fn collect<S: Space<State = State>>(&mut self, frontier: &Frontier<'_, S>) -> Result<(), Stop> {
+    pub fn collect<S: Space<State = State>>(
+        &mut self,
+        frontier: &Frontier<'_, S>,
+    ) -> Result<(), Stop> {
         let step = frontier.step;
         let mut meter = step.budget.meter();
         let mut bytes = 0;
 
         while bytes < frontier.round_bytes {
             let Some(place) = self.block.1.next() else {
-                let Some(block) = frontier.take_block() else { break };
+                let Some(block) = frontier.take_block() else {
+                    break;
+                };
                 self.block = block;
                 continue;
             };
-            let Some(state) = frontier.shards[self.block.0].state(place) else { continue };
+            let Some(state) = frontier.shards[self.block.0].state(place) else {
+                continue;
+            };
             let expansion = step.neighbours(
                 state,
                 &mut meter,
@@ -95,7 +104,11 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
                     bytes += size_of::<(u64, State)>() + step.space.heap_bytes(&neighbour);
                     let hash = hash_of(&neighbour);
                     self.by_shard[shard_of(hash)].push((hash, neighbour));
-                    if bytes < 2 * ROUND_BYTES { Ok(()) } else { Err(Interruption::Overflow) }
+                    if bytes < 2 * ROUND_BYTES {
+                        Ok(())
+                    } else {
+                        Err(Interruption::Overflow)
+                    }
                 },
             );
 
@@ -106,7 +119,11 @@ impl<State: Clone + Eq + Hash> Outbox<State> {
             }
         }
 
-        self.tally.offered += self.by_shard.iter().map(|states| states.len() as u64).sum::<u64>();
+        self.tally.offered += self
+            .by_shard
+            .iter()
+            .map(|states| states.len() as u64)
+            .sum::<u64>();
         Ok(())
     }
 }
@@ -121,11 +138,20 @@ pub(super) struct Delivery<'a, State> {
 
 impl<'a, State: Clone + Eq + Hash> Delivery<'a, State> {
     pub fn to(shard: &'a mut Shard<State>) -> Self {
-        Self { shard, parcels: SmallVec::new(), tally: Tally::default(), stopped: None }
+        Self {
+            shard,
+            parcels: SmallVec::new(),
+            tally: Tally::default(),
+            stopped: None,
+        }
     }
 
     /// The second phase: stores the neighbours that are new.
-    pub fn deliver<S: Space<State = State>>(&mut self, step: &Step<'_, S>, live: &Live<'_>) -> Result<(), Halt<State>> {
+    pub fn deliver<S: Space<State = State>>(
+        &mut self,
+        step: &Step<'_, S>,
+        live: &Live<'_>,
+    ) -> Result<(), Halt<State>> {
         // Counted here, since deliveries share cache lines.
         let mut tally = Tally::default();
         let delivered = self.parcels.iter_mut().try_for_each(|parcel| {

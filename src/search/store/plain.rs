@@ -31,7 +31,13 @@ impl<State: Clone + Eq + Hash> Plain<State> {
     pub fn new(budget: &Budget) -> Result<Self, Stop> {
         let (mut lease, capacity) = (budget.empty_lease(), FIRST_SLOTS / 4);
         let (states, slots) = (lease.vec(capacity)?, lease.filled(FIRST_SLOTS, EMPTY)?);
-        Ok(Self { states, slots, capacity, layers: [lease.vec(16)?, lease.vec(16)?], lease })
+        Ok(Self {
+            states,
+            slots,
+            capacity,
+            layers: [lease.vec(16)?, lease.vec(16)?],
+            lease,
+        })
     }
 
     pub fn len(&self) -> u64 {
@@ -47,7 +53,8 @@ impl<State: Clone + Eq + Hash> Plain<State> {
     }
 
     pub fn holds(&self, state: &State, side: Side, depth: u32) -> bool {
-        self.find(state).is_ok_and(|place| self.places(side, depth).contains(&place))
+        self.find(state)
+            .is_ok_and(|place| self.places(side, depth).contains(&place))
     }
 
     /// Makes `states` the first layer of a side.
@@ -66,7 +73,11 @@ impl<State: Clone + Eq + Hash> Plain<State> {
         })
     }
 
-    pub fn grow<S: Space<State = State>>(&mut self, step: &Step<'_, S>, tally: &mut Tally) -> Result<(), Halt<State>> {
+    pub fn grow<S: Space<State = State>>(
+        &mut self,
+        step: &Step<'_, S>,
+        tally: &mut Tally,
+    ) -> Result<(), Halt<State>> {
         let ((side, depth), mut meter) = (step.source(), step.budget.meter());
         self.add_layer(step.side, tally, |store, opposite, tally| {
             store.places(side, depth).try_for_each(|place| {
@@ -90,7 +101,10 @@ impl<State: Clone + Eq + Hash> Plain<State> {
         fill: impl FnOnce(&mut Self, &Range<usize>, &mut Tally) -> Result<(), Halt<State>>,
     ) -> Result<(), Halt<State>> {
         self.lease.reserve(&mut self.layers[side as usize], 1)?;
-        let (first, opposite) = (self.states.len(), self.layers[side.other() as usize].last().cloned());
+        let (first, opposite) = (
+            self.states.len(),
+            self.layers[side.other() as usize].last().cloned(),
+        );
         let growth = fill(self, &opposite.unwrap_or_default(), tally);
         self.layers[side as usize].push(first..self.states.len());
         tally.added = (self.states.len() - first) as u64;
@@ -150,9 +164,19 @@ impl<State: Clone + Eq + Hash> Plain<State> {
 
     #[cold]
     fn enlarge(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let factor = if self.slots.len() < SPARSE_SLOTS { 4 } else { 2 };
-        let len = self.slots.len().checked_mul(factor).filter(|&len| len < EMPTY as usize).ok_or(Stop::Memory)?;
-        self.lease.shrink(size_of_val(&*std::mem::take(&mut self.slots)));
+        let factor = if self.slots.len() < SPARSE_SLOTS {
+            4
+        } else {
+            2
+        };
+        let len = self
+            .slots
+            .len()
+            .checked_mul(factor)
+            .filter(|&len| len < EMPTY as usize)
+            .ok_or(Stop::Memory)?;
+        self.lease
+            .shrink(size_of_val(&*std::mem::take(&mut self.slots)));
         self.capacity = len / factor;
         let more = self.capacity - self.states.len();
         self.lease.reserve(&mut self.states, more)?;

@@ -29,15 +29,40 @@ pub(super) struct Rounds<'a, S: Space> {
 }
 
 impl<S: Space> Rounds<'_, S> {
-    pub fn run(self, workers: &Workers<S>, threads: usize, tally: &mut Tally) -> Result<(), Halt<S::State>> {
-        let Self { shards, frontier: layer, size, step, live } = self;
+    pub fn run(
+        self,
+        workers: &Workers<S>,
+        threads: usize,
+        tally: &mut Tally,
+    ) -> Result<(), Halt<S::State>> {
+        let Self {
+            shards,
+            frontier: layer,
+            size,
+            step,
+            live,
+        } = self;
         let mut outboxes: Vec<_> = (0..threads).map(|_| Outbox::new()).collect();
         // Rounds stay small beside the store, so that they add little to its memory.
-        let round_bytes = (size as usize).saturating_mul(size_of::<S::State>() / 4).clamp(ROUND_BYTES / 4, ROUND_BYTES);
-        let (sweeps, next_block) = (size.div_ceil(BLOCK_LEN * SHARDS as u64) as usize, AtomicUsize::new(0));
-        while next_block.load(Relaxed) < sweeps * SHARDS || outboxes.iter().any(|outbox| !outbox.block.1.is_empty()) {
+        let round_bytes = (size as usize)
+            .saturating_mul(size_of::<S::State>() / 4)
+            .clamp(ROUND_BYTES / 4, ROUND_BYTES);
+        let (sweeps, next_block) = (
+            size.div_ceil(BLOCK_LEN * SHARDS as u64) as usize,
+            AtomicUsize::new(0),
+        );
+        while next_block.load(Relaxed) < sweeps * SHARDS
+            || outboxes.iter().any(|outbox| !outbox.block.1.is_empty())
+        {
             workers.collect(
-                &Frontier { shards, step, layer, sweeps, next_block: &next_block, round_bytes },
+                &Frontier {
+                    shards,
+                    step,
+                    layer,
+                    sweeps,
+                    next_block: &next_block,
+                    round_bytes,
+                },
                 &mut outboxes,
             )?;
 
@@ -51,10 +76,15 @@ impl<S: Space> Rounds<'_, S> {
             let delivered = workers.deliver(step, live, &mut deliveries, threads);
             // A shard that was stopped may be without its index, so no meeting elsewhere may hide that.
             let stopped = deliveries.iter().find_map(|delivery| delivery.stopped);
-            deliveries.into_iter().for_each(|delivery| tally.merge(delivery.tally));
+            deliveries
+                .into_iter()
+                .for_each(|delivery| tally.merge(delivery.tally));
             stopped.map_or(delivered, |stop| Err(stop.into()))?;
 
-            for state in outboxes.iter_mut().filter_map(|outbox| outbox.too_wide.take()) {
+            for state in outboxes
+                .iter_mut()
+                .filter_map(|outbox| outbox.too_wide.take())
+            {
                 expand_directly(shards, &state, step, live, &mut step.budget.meter(), tally)?;
             }
         }

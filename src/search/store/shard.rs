@@ -42,7 +42,14 @@ impl<State: Clone + Eq + Hash> Shard<State> {
     /// A shard that must be indexed before anything is looked up in it.
     pub fn new(budget: &Budget) -> Self {
         let lease = budget.empty_lease();
-        Self { states: Arena::new(), layer_starts: Vec::new(), opposite: 0..0, index: Index::default(), room: 0, lease }
+        Self {
+            states: Arena::new(),
+            layer_starts: Vec::new(),
+            opposite: 0..0,
+            index: Index::default(),
+            room: 0,
+            lease,
+        }
     }
 
     #[inline(always)]
@@ -60,22 +67,32 @@ impl<State: Clone + Eq + Hash> Shard<State> {
 
     #[inline(always)]
     pub fn places(&self, layer: usize) -> Range<usize> {
-        let end = self.layer_starts.get(layer + 1).map_or(self.states.len(), |&start| start as usize);
+        let end = self
+            .layer_starts
+            .get(layer + 1)
+            .map_or(self.states.len(), |&start| start as usize);
         self.layer_starts[layer] as usize..end
     }
 
     /// The states of a live layer.
     pub fn layer(&self, layer: usize) -> impl Iterator<Item = &[State]> {
-        self.states.slices(self.places(layer)).map(|(_, states)| states)
+        self.states
+            .slices(self.places(layer))
+            .map(|(_, states)| states)
     }
 
     pub fn holds(&self, layer: usize, state: &State, hash: u64) -> bool {
-        self.index.find(hash, |place| self.state(place) == Some(state)).is_ok_and(|at| self.places(layer).contains(&at))
+        self.index
+            .find(hash, |place| self.state(place) == Some(state))
+            .is_ok_and(|at| self.places(layer).contains(&at))
     }
 
     /// Frees a layer's states.
     pub fn retire<S: Space<State = State>>(&mut self, layer: usize, space: &S) {
-        self.states.release(self.places(layer), &mut self.lease, |state| space.heap_bytes(state));
+        self.states
+            .release(self.places(layer), &mut self.lease, |state| {
+                space.heap_bytes(state)
+            });
     }
 
     /// Adds `state` to the newest layer, unless it is a repeat or the step leaves it out.
@@ -88,7 +105,10 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         live: &Live<'_>,
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
-        match self.index.find(hash, |place| self.states.get(place) == Some(&state)) {
+        match self
+            .index
+            .find(hash, |place| self.states.get(place) == Some(&state))
+        {
             Ok(place) if is_among(place, &self.opposite) => return Err(Halt::Met(state)),
             Err(vacancy) if step.admits(&state, tally)? => {
                 self.index.fill(vacancy, hash, self.states.len());
@@ -114,11 +134,16 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         tally: &mut Tally,
     ) -> Result<(), Halt<State>> {
         let mut meter = step.budget.meter();
-        parcel.iter().rev().take(BATCH_LEN).for_each(|&(hash, _)| self.index.prefetch(hash));
+        parcel
+            .iter()
+            .rev()
+            .take(BATCH_LEN)
+            .for_each(|&(hash, _)| self.index.prefetch(hash));
         while !parcel.is_empty() {
             meter.spend(4 * BATCH_LEN as u64)?;
             let first = parcel.len().saturating_sub(BATCH_LEN);
-            let mut doubtful = self.sift(&parcel[first..], &parcel[first.saturating_sub(BATCH_LEN)..]);
+            let mut doubtful =
+                self.sift(&parcel[first..], &parcel[first.saturating_sub(BATCH_LEN)..]);
             // From the back, so that taking one out moves none that is still to come.
             while let Some(index) = doubtful.checked_ilog2() {
                 doubtful ^= 1 << index;
@@ -143,9 +168,14 @@ impl<State: Clone + Eq + Hash> Shard<State> {
             *guess = self.state(place).inspect(|state| prefetch(*state));
             self.index.prefetch(next);
         }
-        let differs =
-            |((_, state), guess): (&(u64, State), &Option<&State>)| u64::from((*guess != Some(state)) | meetings);
-        batch.iter().zip(&guesses).map(differs).rfold(0, |bits, bit| bits << 1 | bit)
+        let differs = |((_, state), guess): (&(u64, State), &Option<&State>)| {
+            u64::from((*guess != Some(state)) | meetings)
+        };
+        batch
+            .iter()
+            .zip(&guesses)
+            .map(differs)
+            .rfold(0, |bits, bit| bits << 1 | bit)
     }
 
     /// Adds a state without indexing it.
@@ -161,10 +191,16 @@ impl<State: Clone + Eq + Hash> Shard<State> {
         let layers = || live.iter().copied().flatten().copied();
         let count: usize = layers().map(|layer| self.places(layer).len()).sum();
         self.room = (count / 2).max(MIN_ROOM);
-        self.index.reset(count + self.room, self.states.len() + self.room, &mut self.lease)?;
+        self.index.reset(
+            count + self.room,
+            self.states.len() + self.room,
+            &mut self.lease,
+        )?;
         let mut meter = budget.meter();
         let ranges = Vec::from_iter(layers().map(|layer| self.places(layer)));
-        let runs = ranges.into_iter().flat_map(|places| self.states.slices(places));
+        let runs = ranges
+            .into_iter()
+            .flat_map(|places| self.states.slices(places));
         self.index.refill(runs.map(|(first_place, states)| {
             meter.spend(states.len() as u64)?;
             Ok((first_place, states.iter().map(hash_of)))

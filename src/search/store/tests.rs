@@ -16,8 +16,14 @@ pub(super) fn note_use<State>(store: &Store<State>) {
         Table::Hashed(_) => "hashed",
         Table::Dense(_) => "dense",
     };
-    let has_filters = store.filters.iter().flatten().any(|filters| filters.may_hold(0, || 0).is_some());
-    USED.with_borrow_mut(|used| used.extend([name].into_iter().chain(has_filters.then_some("bloom"))));
+    let has_filters = store
+        .filters
+        .iter()
+        .flatten()
+        .any(|filters| filters.may_hold(0, || 0).is_some());
+    USED.with_borrow_mut(|used| {
+        used.extend([name].into_iter().chain(has_filters.then_some("bloom")))
+    });
 }
 
 /// A torus with scattered walls, whose cells are numbered.
@@ -43,8 +49,14 @@ impl Space for Torus {
                 std::thread::sleep(std::time::Duration::from_micros(200));
             }
         }
-        let around = [1, self.side, self.side.pow(2)].into_iter().flat_map(|step| [cell + step, cell + cells - step]);
-        next.push_all(around.map(|cell| cell % cells).filter(|cell| cell.wrapping_mul(0x9e37_79b9) >> 29 != 7));
+        let around = [1, self.side, self.side.pow(2)]
+            .into_iter()
+            .flat_map(|step| [cell + step, cell + cells - step]);
+        next.push_all(
+            around
+                .map(|cell| cell % cells)
+                .filter(|cell| cell.wrapping_mul(0x9e37_79b9) >> 29 != 7),
+        );
     }
 
     fn ranking(&self) -> Option<&impl Ranking<u32>> {
@@ -67,7 +79,10 @@ impl Ranking<u32> for Torus {
 }
 
 fn naive_distances(torus: &Torus) -> Vec<Option<u32>> {
-    let (mut distances, mut queue) = (vec![None; torus.side.pow(3) as usize], VecDeque::from([(0, 0)]));
+    let (mut distances, mut queue) = (
+        vec![None; torus.side.pow(3) as usize],
+        VecDeque::from([(0, 0)]),
+    );
     while let Some((cell, distance)) = queue.pop_front() {
         if distances[cell as usize].is_none() {
             distances[cell as usize] = Some(distance);
@@ -81,22 +96,48 @@ fn naive_distances(torus: &Torus) -> Vec<Option<u32>> {
 
 #[test]
 fn each_store_runs_and_agrees_with_naive_search() {
-    let cases: [(u32, Option<u64>, &[&str]); 3] =
-        [(10, None, &["plain"]), (70, None, &["bloom", "hashed", "plain"]), (70, Some(343_000), &["dense", "plain"])];
-    for ((side, ranks, stores), threads) in cases.into_iter().flat_map(|case| [(case, 1), (case, 3)]) {
-        let torus = Torus { side, ranks, threads_seen: Default::default() };
+    let cases: [(u32, Option<u64>, &[&str]); 3] = [
+        (10, None, &["plain"]),
+        (70, None, &["bloom", "hashed", "plain"]),
+        (70, Some(343_000), &["dense", "plain"]),
+    ];
+    for ((side, ranks, stores), threads) in
+        cases.into_iter().flat_map(|case| [(case, 1), (case, 3)])
+    {
+        let torus = Torus {
+            side,
+            ranks,
+            threads_seen: Default::default(),
+        };
         let distances = naive_distances(&torus);
         let (farthest, goal) = distances.iter().copied().zip(0..).max().unwrap();
         USED.take();
         let outcome = Search::new(&torus).threads(threads).shortest([0], [goal]);
         assert!(USED.take().iter().eq(stores), "{side} {ranks:?}");
         let path = outcome.path().unwrap();
-        assert!((0..).zip(path).all(|(depth, &cell)| distances[cell as usize] == Some(depth)));
+        assert!(
+            (0..)
+                .zip(path)
+                .all(|(depth, &cell)| distances[cell as usize] == Some(depth))
+        );
         assert_eq!((outcome.length(), path.last()), (farthest, Some(&goal)));
 
         let mut layers = vec![0; path.len()];
-        distances.iter().flatten().for_each(|&distance| layers[distance as usize] += 1);
-        assert_eq!(Search::new(&torus).threads(threads).count_layers([0]).layers, layers);
-        assert_eq!(torus.threads_seen.lock().unwrap().len() > 1, threads > 1 && side > 10, "{side} {ranks:?}");
+        distances
+            .iter()
+            .flatten()
+            .for_each(|&distance| layers[distance as usize] += 1);
+        assert_eq!(
+            Search::new(&torus)
+                .threads(threads)
+                .count_layers([0])
+                .layers,
+            layers
+        );
+        assert_eq!(
+            torus.threads_seen.lock().unwrap().len() > 1,
+            threads > 1 && side > 10,
+            "{side} {ranks:?}"
+        );
     }
 }

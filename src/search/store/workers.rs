@@ -19,8 +19,10 @@ use crate::search::step::{Halt, Step, Tally};
 const MIN_PARALLEL_FRONTIER: u64 = 2048;
 
 type Growth<S> = Result<(), Halt<<S as Space>::State>>;
-type CollectAll<S> = fn(&ThreadPool, &Frontier<'_, S>, &mut [Outbox<<S as Space>::State>]) -> Result<(), Stop>;
-type DeliverAll<S> = fn(&ThreadPool, &Step<'_, S>, &Live<'_>, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
+type CollectAll<S> =
+    fn(&ThreadPool, &Frontier<'_, S>, &mut [Outbox<<S as Space>::State>]) -> Result<(), Stop>;
+type DeliverAll<S> =
+    fn(&ThreadPool, &Step<'_, S>, &Live<'_>, &mut [Delivery<'_, <S as Space>::State>]) -> Growth<S>;
 type ScanAll<S> = fn(&ThreadPool, &Scan<'_, S>, &mut [Tally]) -> Growth<S>;
 
 pub(in crate::search) struct Workers<S: Space>(Option<Team<S>>);
@@ -47,8 +49,12 @@ impl<S: Space> Workers<S> {
         Self((threads > 1).then(|| Team {
             threads,
             pool: OnceCell::new(),
-            collect: |pool, frontier, outboxes| share_out(pool, outboxes, |outbox| outbox.collect(frontier)),
-            deliver: |pool, step, live, parts| share_out(pool, parts, |part| part.deliver(step, live)),
+            collect: |pool, frontier, outboxes| {
+                share_out(pool, outboxes, |outbox| outbox.collect(frontier))
+            },
+            deliver: |pool, step, live, parts| {
+                share_out(pool, parts, |part| part.deliver(step, live))
+            },
             scan: |pool, scan, tallies| share_out(pool, tallies, |tally| scan.work(tally)),
         }))
     }
@@ -56,13 +62,23 @@ impl<S: Space> Workers<S> {
     /// How many threads should share a frontier of this size.
     pub(super) fn threads_for(&self, frontier: u64) -> usize {
         let wanted = self.0.as_ref().map_or(1, |team| team.threads);
-        if frontier >= MIN_PARALLEL_FRONTIER && self.team(wanted).is_some() { wanted } else { 1 }
+        if frontier >= MIN_PARALLEL_FRONTIER && self.team(wanted).is_some() {
+            wanted
+        } else {
+            1
+        }
     }
 
-    pub(super) fn collect(&self, frontier: &Frontier<'_, S>, outboxes: &mut [Outbox<S::State>]) -> Result<(), Stop> {
+    pub(super) fn collect(
+        &self,
+        frontier: &Frontier<'_, S>,
+        outboxes: &mut [Outbox<S::State>],
+    ) -> Result<(), Stop> {
         match self.team(outboxes.len()) {
             Some((team, pool)) => (team.collect)(pool, frontier, outboxes),
-            None => outboxes.iter_mut().try_for_each(|outbox| outbox.collect(frontier)),
+            None => outboxes
+                .iter_mut()
+                .try_for_each(|outbox| outbox.collect(frontier)),
         }
     }
 
@@ -75,7 +91,9 @@ impl<S: Space> Workers<S> {
     ) -> Growth<S> {
         match self.team(threads) {
             Some((team, pool)) => (team.deliver)(pool, step, live, deliveries),
-            None => deliveries.iter_mut().try_for_each(|delivery| delivery.deliver(step, live)),
+            None => deliveries
+                .iter_mut()
+                .try_for_each(|delivery| delivery.deliver(step, live)),
         }
     }
 
@@ -88,7 +106,12 @@ impl<S: Space> Workers<S> {
 
     fn team(&self, threads: usize) -> Option<(&Team<S>, &ThreadPool)> {
         let team = self.0.as_ref().filter(|_| threads > 1)?;
-        let pool = team.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(team.threads - 1).build().ok());
+        let pool = team.pool.get_or_init(|| {
+            ThreadPoolBuilder::new()
+                .num_threads(team.threads - 1)
+                .build()
+                .ok()
+        });
         Some((team, pool.as_ref()?))
     }
 }
@@ -101,13 +124,22 @@ fn share_out<Item: Send, Error: Send>(
 ) -> Result<(), Error> {
     let shared = Mutex::new((items.iter_mut(), Ok(())));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let next_item = || if let (items, Ok(())) = &mut *lock() { items.next() } else { None };
+    let next_item = || {
+        if let (items, Ok(())) = &mut *lock() {
+            items.next()
+        } else {
+            None
+        }
+    };
     on_every_thread(pool, &|| {
         if let Err(error) = std::iter::from_fn(next_item).try_for_each(&work) {
             lock().1 = Err(error);
         }
     });
-    shared.into_inner().unwrap_or_else(PoisonError::into_inner).1
+    shared
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .1
 }
 
 /// The calling thread works too. Not generic, so that the pool's code is compiled just once.

@@ -6,12 +6,17 @@ use halfway::format::record::{PuzzleReader, Reader, RequestReader, Writer};
 use halfway_fuzz::{accept, check_proof, draw, exercise};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    Reader::new(bytes).filter_map(accept).inspect(|record| _ = check_proof(record)).for_each(draw);
+    Reader::new(bytes)
+        .filter_map(accept)
+        .inspect(|record| _ = check_proof(record))
+        .for_each(draw);
     PuzzleReader::new(bytes).take(2).for_each(exercise);
     for request in RequestReader::new(bytes, true) {
         let (mut writer, mut line) = (Writer::new(1), Vec::new());
         writer.id = request.id.as_deref();
-        writer.write_error(&mut line, "").expect("any id can be written");
+        writer
+            .write_error(&mut line, "")
+            .expect("any id can be written");
         assert_eq!(line.iter().filter(|&&byte| byte == b'\n').count(), 1);
         accept(request.task);
     }

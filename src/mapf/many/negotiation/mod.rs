@@ -79,7 +79,13 @@ impl<'a> Negotiation<'a> {
             horizon,
             reservations: Reservations::new(strips, agents, horizon as usize, budget)?,
             router: Router::new(&instance.graph, strips, budget)?,
-            states: vec![AgentState { leeway: FIRST_LEEWAY, ..AgentState::default() }; agents],
+            states: vec![
+                AgentState {
+                    leeway: FIRST_LEEWAY,
+                    ..AgentState::default()
+                };
+                agents
+            ],
             queue: VecDeque::new(),
             conflicts: ConflictCounts::default(),
             route: vec![0; horizon as usize + 1],
@@ -118,7 +124,10 @@ impl<'a> Negotiation<'a> {
     pub fn adopt(&mut self, agent: usize, route: &[Node]) {
         if (1..=self.route.len()).contains(&route.len()) {
             self.reservations.remove(agent, self.horizon as usize);
-            self.route.iter_mut().enumerate().for_each(|(time, node)| *node = node_at(route, time));
+            self.route
+                .iter_mut()
+                .enumerate()
+                .for_each(|(time, node)| *node = node_at(route, time));
             self.place(agent);
         }
     }
@@ -140,10 +149,16 @@ impl<'a> Negotiation<'a> {
     pub fn run(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
         let mut meter = budget.meter();
         while meter.spent() < work {
-            let Some(agent) = self.queue.pop_front() else { return Ok(true) };
+            let Some(agent) = self.queue.pop_front() else {
+                return Ok(true);
+            };
             self.states[agent].is_queued = false;
             meter.spend(2 * u64::from(self.horizon))?;
-            if !self.states[agent].has_route || self.reservations.is_in_conflict(agent, self.horizon as usize) {
+            if !self.states[agent].has_route
+                || self
+                    .reservations
+                    .is_in_conflict(agent, self.horizon as usize)
+            {
                 dispatch!(self.level, simd => self.reroute(simd, agent, &mut meter))?;
                 budget.count_states(self.horizon.into());
             }
@@ -152,21 +167,42 @@ impl<'a> Negotiation<'a> {
     }
 
     #[inline(always)]
-    fn reroute<S: Simd>(&mut self, simd: S, number: usize, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn reroute<S: Simd>(
+        &mut self,
+        simd: S,
+        number: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
         let (agent, state) = (&self.instance.agents[number], &mut self.states[number]);
         if state.nearness.is_empty() {
-            state.nearness = self.strips.nearness(&self.instance.graph, agent, u32::MAX, &mut self.lease, meter)?;
+            state.nearness = self.strips.nearness(
+                &self.instance.graph,
+                agent,
+                u32::MAX,
+                &mut self.lease,
+                meter,
+            )?;
         }
         self.reroutes += 1;
         self.reservations.remove(number, self.horizon as usize);
         loop {
-            self.router.confine(agent, &state.nearness, state.leeway, self.horizon)?;
-            self.router.compute_costs(simd, agent.start, &self.reservations, self.horizon as usize, meter)?;
-            self.router.walk_back(agent, &self.reservations, &mut self.route, &mut self.rng);
+            self.router
+                .confine(agent, &state.nearness, state.leeway, self.horizon)?;
+            self.router.compute_costs(
+                simd,
+                agent.start,
+                &self.reservations,
+                self.horizon as usize,
+                meter,
+            )?;
+            self.router
+                .walk_back(agent, &self.reservations, &mut self.route, &mut self.rng);
             let is_widest = state.leeway >= self.horizon * 3 / 4;
             if is_widest
-                || !(1..self.route.len())
-                    .any(|time| self.reservations.conflicts(self.route[time - 1], self.route[time], time))
+                || !(1..self.route.len()).any(|time| {
+                    self.reservations
+                        .conflicts(self.route[time - 1], self.route[time], time)
+                })
             {
                 break;
             }
@@ -193,7 +229,10 @@ impl<'a> Negotiation<'a> {
                     self.queue.push_back(other);
                 }
                 if self.conflicts.len() < MAX_PAIRS {
-                    *self.conflicts.entry([agent.min(other) as u16, agent.max(other) as u16]).or_default() += 1;
+                    *self
+                        .conflicts
+                        .entry([agent.min(other) as u16, agent.max(other) as u16])
+                        .or_default() += 1;
                 }
             });
             if self.reservations.meets_head_on(from, to, time) {
@@ -207,17 +246,28 @@ impl<'a> Negotiation<'a> {
 
     /// Those with the least time to spare go first.
     fn queue_the_routeless(&mut self) {
-        let mut routeless: Vec<usize> = (0..self.states.len()).filter(|&agent| !self.states[agent].has_route).collect();
+        let mut routeless: Vec<usize> = (0..self.states.len())
+            .filter(|&agent| !self.states[agent].has_route)
+            .collect();
         routeless.sort_by_key(|&agent| std::cmp::Reverse(self.instance.agents[agent].distance));
-        self.queue
-            .extend(routeless.into_iter().filter(|&agent| !std::mem::replace(&mut self.states[agent].is_queued, true)));
+        self.queue.extend(
+            routeless
+                .into_iter()
+                .filter(|&agent| !std::mem::replace(&mut self.states[agent].is_queued, true)),
+        );
     }
 
     /// The routes as they stand. An agent that has none gets an empty one.
     pub fn routes(&self) -> Vec<Route> {
         let route_of = |agent: usize| {
-            let times = if self.states[agent].has_route { self.route.len() } else { 0 };
-            let mut route = (0..times).map(|time| self.reservations.node_of(agent, time)).collect();
+            let times = if self.states[agent].has_route {
+                self.route.len()
+            } else {
+                0
+            };
+            let mut route = (0..times)
+                .map(|time| self.reservations.node_of(agent, time))
+                .collect();
             drop_final_waits(&mut route);
             route
         };

@@ -42,7 +42,12 @@ pub(super) struct Reservations<'a> {
 const ABSENT: Node = Node::MAX;
 
 impl<'a> Reservations<'a> {
-    pub fn new(strips: &'a Strips, agents: usize, horizon: usize, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(
+        strips: &'a Strips,
+        agents: usize,
+        horizon: usize,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let times = (horizon + 1) | 1;
         let slots: Vec<u16> = lease.zeroed((strips.len() * times + 1) * SLOT_LEN)?;
@@ -88,9 +93,15 @@ impl<'a> Reservations<'a> {
     #[inline(always)]
     pub fn each_opponent(&self, from: Node, to: Node, time: usize, mut visit: impl FnMut(usize)) {
         const BATCH: usize = 32;
-        for (batch, nodes) in self.positions[time * self.agents..][..self.agents].chunks(BATCH).enumerate() {
+        for (batch, nodes) in self.positions[time * self.agents..][..self.agents]
+            .chunks(BATCH)
+            .enumerate()
+        {
             // A test of a whole batch, without branches, becomes vector code.
-            if nodes.iter().fold(false, |any, &node| any | (node == to) | (node == from)) {
+            if nodes
+                .iter()
+                .fold(false, |any, &node| any | (node == to) | (node == from))
+            {
                 for (agent, &node) in (batch * BATCH..).zip(nodes) {
                     if node == to || (node == from && self.node_of(agent, time - 1) == to) {
                         visit(agent);
@@ -108,7 +119,11 @@ impl<'a> Reservations<'a> {
             let (from, to) = (route[time - 1], route[time]);
             for (node, field) in [(to, OCCUPANTS), (from, self.leaving(from, to))] {
                 let index = self.index(node, time) + LANES;
-                self.slots[index] += if self.slots[index] & field == field { 0 } else { unit(field) };
+                self.slots[index] += if self.slots[index] & field == field {
+                    0
+                } else {
+                    unit(field)
+                };
             }
         }
     }
@@ -144,7 +159,9 @@ impl<'a> Reservations<'a> {
         for slot in slots.iter_mut() {
             // Pages that were never written stay unmapped.
             if slot[..LANES].iter().fold(0, |any, history| any | history) != 0 {
-                slot[..LANES].iter_mut().for_each(|history| *history -= history.div_ceil(8));
+                slot[..LANES]
+                    .iter_mut()
+                    .for_each(|history| *history -= history.div_ceil(8));
             }
         }
         slots.len()
@@ -153,7 +170,8 @@ impl<'a> Reservations<'a> {
     #[cold]
     fn is_still_full(&self, field: u16, from: Node, to: Node, time: usize) -> bool {
         let counts = |&agent: &usize| {
-            self.node_of(agent, time) == to && (field == OCCUPANTS || self.node_of(agent, time - 1) == from)
+            self.node_of(agent, time) == to
+                && (field == OCCUPANTS || self.node_of(agent, time - 1) == from)
         };
         (0..self.agents).filter(counts).count() >= usize::from(field / unit(field))
     }
@@ -176,10 +194,17 @@ impl Tariff for Reservations<'_> {
 
     #[inline(always)]
     fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
-        let (history, counts) =
-            self.slots[self.origin + (strip * self.times + time) * SLOT_LEN..][..SLOT_LEN].split_at(LANES);
-        let (history, counts) = (u16x16::from_slice(simd, history), u16x16::from_slice(simd, counts));
-        let (free, price) = (u16x16::splat(simd, 0), history * HISTORY_WEIGHT + CONFLICT_COST);
+        let (history, counts) = self.slots[self.origin + (strip * self.times + time) * SLOT_LEN..]
+            [..SLOT_LEN]
+            .split_at(LANES);
+        let (history, counts) = (
+            u16x16::from_slice(simd, history),
+            u16x16::from_slice(simd, counts),
+        );
+        let (free, price) = (
+            u16x16::splat(simd, 0),
+            history * HISTORY_WEIGHT + CONFLICT_COST,
+        );
         let mut head_on = [free; 4];
         for (toll, leaving) in head_on.iter_mut().zip(LEAVING) {
             *toll = (counts & leaving).simd_eq(0).select(free, price);
@@ -205,20 +230,37 @@ fn the_table_finds_the_conflicts_that_the_rules_define() {
     use crate::board::{Graph, Grid};
     use crate::mapf::rules::Move;
 
-    let (mut rng, budget) = (fastrand::Rng::with_seed(1), Budget::new(&crate::Limits::new()));
+    let (mut rng, budget) = (
+        fastrand::Rng::with_seed(1),
+        Budget::new(&crate::Limits::new()),
+    );
     // A few cells round the border between two strips, so that the counts fill.
     let graph = Graph::new(&Grid::from_fn(18, 2, |cell| cell.x >= 15), &budget).unwrap();
     let strips = Strips::new(&graph, &budget).unwrap();
-    let every_move = Vec::from_iter((0..6).flat_map(|from| graph.moves(from).iter().map(move |&to| Move { from, to })));
-    let (mut table, mut present) = (Reservations::new(&strips, 200, 1, &budget).unwrap(), vec![None; 200]);
+    let every_move = Vec::from_iter(
+        (0..6).flat_map(|from| graph.moves(from).iter().map(move |&to| Move { from, to })),
+    );
+    let (mut table, mut present) = (
+        Reservations::new(&strips, 200, 1, &budget).unwrap(),
+        vec![None; 200],
+    );
     for round in 0..4000 {
         let agent = rng.usize(..200);
         table.remove(agent, 1);
         present[agent] = (round < 1000).then(|| every_move[rng.usize(..every_move.len())]);
-        present[agent].iter().for_each(|step| table.add(agent, &[step.from, step.to]));
+        present[agent]
+            .iter()
+            .for_each(|step| table.add(agent, &[step.from, step.to]));
         for step in &every_move {
-            let expected = present.iter().flatten().any(|&other| step.conflicts_with(other));
-            assert_eq!(table.conflicts(step.from, step.to, 1), expected, "{step:?} in round {round}");
+            let expected = present
+                .iter()
+                .flatten()
+                .any(|&other| step.conflicts_with(other));
+            assert_eq!(
+                table.conflicts(step.from, step.to, 1),
+                expected,
+                "{step:?} in round {round}"
+            );
         }
     }
 }

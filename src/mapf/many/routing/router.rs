@@ -68,7 +68,10 @@ impl<'a> Router<'a> {
         Ok(Self {
             graph,
             strips,
-            sheets: [lease.filled(strips.sheet_len, NEVER)?, lease.filled(strips.sheet_len, NEVER)?],
+            sheets: [
+                lease.filled(strips.sheet_len, NEVER)?,
+                lease.filled(strips.sheet_len, NEVER)?,
+            ],
             spans: lease.filled(count, Span::default())?,
             chosen: lease.vec(count)?,
             active: lease.vec(count)?,
@@ -79,13 +82,25 @@ impl<'a> Router<'a> {
 
     /// Limits the next search to routes that take at most `leeway` steps more than the shortest,
     /// and then stay near the goal until the horizon.
-    pub fn confine(&mut self, agent: &Agent, nearness: &[Nearness], leeway: u32, horizon: u32) -> Result<(), Stop> {
-        self.chosen.drain(..).for_each(|strip| self.spans[strip as usize] = Span::default());
+    pub fn confine(
+        &mut self,
+        agent: &Agent,
+        nearness: &[Nearness],
+        leeway: u32,
+        horizon: u32,
+    ) -> Result<(), Stop> {
+        self.chosen
+            .drain(..)
+            .for_each(|strip| self.spans[strip as usize] = Span::default());
         let arrival = horizon.min(agent.distance + leeway);
         let mut logged = 0;
         for near in nearness {
             let to_goal = u32::from(near.to_goal);
-            let latest = if to_goal <= leeway / 4 { horizon } else { arrival };
+            let latest = if to_goal <= leeway / 4 {
+                horizon
+            } else {
+                arrival
+            };
             if u32::from(near.through) <= latest {
                 let span = Span {
                     first: near.from_start.into(),
@@ -106,12 +121,23 @@ impl<'a> Router<'a> {
 
     /// Fills `route`, which has a place for each time up to an arrival, from the costs last computed.
     #[inline(always)]
-    pub fn walk_back<T: Tariff>(&self, agent: &Agent, tariff: &T, route: &mut [Node], rng: &mut Rng) {
+    pub fn walk_back<T: Tariff>(
+        &self,
+        agent: &Agent,
+        tariff: &T,
+        route: &mut [Node],
+        rng: &mut Rng,
+    ) {
         let arrival = route.len() - 1;
         if self.cost(agent.goal, arrival) == NEVER {
             // Every route is too dear to compare, so any will do.
-            let direct = agent.direct_route(self.graph).chain(std::iter::repeat(agent.goal));
-            return route.iter_mut().zip(direct).for_each(|(slot, node)| *slot = node);
+            let direct = agent
+                .direct_route(self.graph)
+                .chain(std::iter::repeat(agent.goal));
+            return route
+                .iter_mut()
+                .zip(direct)
+                .for_each(|(slot, node)| *slot = node);
         }
         route[arrival] = agent.goal;
         for time in (1..=arrival).rev() {
@@ -119,10 +145,14 @@ impl<'a> Router<'a> {
             let mut noise = rng.u64(..);
             let mut best = u64::MAX;
             for &from in self.graph.padded_moves(here) {
-                let step = u64::from(T::MOVE + tariff.of_move(from, here, time)) * u64::from(from != here);
+                let step =
+                    u64::from(T::MOVE + tariff.of_move(from, here, time)) * u64::from(from != here);
                 // Ties are broken at random.
-                best = best
-                    .min((u64::from(self.cost(from, time - 1)) + step) << 40 | (noise & 0xff) << 32 | u64::from(from));
+                best = best.min(
+                    (u64::from(self.cost(from, time - 1)) + step) << 40
+                        | (noise & 0xff) << 32
+                        | u64::from(from),
+                );
                 noise >>= 8;
             }
             route[time - 1] = best as Node;
@@ -162,7 +192,11 @@ impl<'a> Router<'a> {
             }
             meter.spend(2 * self.active.len() as u64 + 16)?;
             let [even, odd] = &mut self.sheets;
-            let (before, after) = if time % 2 == 1 { (&even[..], &mut odd[..]) } else { (&odd[..], &mut even[..]) };
+            let (before, after) = if time % 2 == 1 {
+                (&even[..], &mut odd[..])
+            } else {
+                (&odd[..], &mut even[..])
+            };
             let (log, stride, mut index) = (&mut self.log[..], *stride, 0);
             while let Some(strip) = self.active.get(index) {
                 let place = strip.place as usize;
@@ -176,7 +210,8 @@ impl<'a> Router<'a> {
                     }
                     continue;
                 }
-                let ([left, right, above, below], toll) = tariff.of_strip(simd, strip.number as usize, time as usize);
+                let ([left, right, above, below], toll) =
+                    tariff.of_strip(simd, strip.number as usize, time as usize);
                 let around = &before[place - stride..place + stride + LANES];
                 let across = load(simd, around, stride - 1)
                     .saturating_add(left)
@@ -184,9 +219,10 @@ impl<'a> Router<'a> {
                 let along = load(simd, around, 0)
                     .saturating_add(above)
                     .min(load(simd, around, 2 * stride).saturating_add(below));
-                let cost =
-                    load(simd, around, stride).min(across.min(along).saturating_add(T::MOVE)).saturating_add(toll)
-                        | u16x16::load_array_ref(simd, &strip.walls);
+                let cost = load(simd, around, stride)
+                    .min(across.min(along).saturating_add(T::MOVE))
+                    .saturating_add(toll)
+                    | u16x16::load_array_ref(simd, &strip.walls);
                 cost.store_slice(target);
                 cost.store_array(&mut log[strip.log.wrapping_add(time) as usize]);
                 index += 1;
@@ -201,7 +237,11 @@ impl<'a> Router<'a> {
         let (strip, lane) = self.strips.locate(node);
         let Span { first, end, log } = self.spans[strip];
         let since = (time as u32).wrapping_sub(first);
-        if since < end - first { self.log[(log + since) as usize][lane] } else { NEVER }
+        if since < end - first {
+            self.log[(log + since) as usize][lane]
+        } else {
+            NEVER
+        }
     }
 }
 

@@ -57,13 +57,22 @@ impl Strips {
             let place = (usize::from(cell.y) + 1) * stride + usize::from(cell.x) - lane;
             if strips.last().is_none_or(|strip| strip.place != place) {
                 lease.reserve(&mut strips, 1)?;
-                strips.push(Strip { place, walls: [u16::MAX; LANES] });
+                strips.push(Strip {
+                    place,
+                    walls: [u16::MAX; LANES],
+                });
             }
             let strip = strips.len() - 1;
             strips[strip].walls[lane] = 0;
             spots.push((LANES * strip + lane) as u32);
         }
-        Ok(Self { strips, stride, sheet_len: (usize::from(graph.grid().height()) + 2) * stride, spots, _lease: lease })
+        Ok(Self {
+            strips,
+            stride,
+            sheet_len: (usize::from(graph.grid().height()) + 2) * stride,
+            spots,
+            _lease: lease,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -73,7 +82,8 @@ impl Strips {
     /// The side of `node` on which its neighbour `other` lies.
     #[inline(always)]
     pub fn side(&self, node: Node, other: Node) -> Side {
-        Side::ALL[2 * usize::from(self.locate(node).1 == self.locate(other).1) + usize::from(other > node)]
+        Side::ALL[2 * usize::from(self.locate(node).1 == self.locate(other).1)
+            + usize::from(other > node)]
     }
 
     /// The strip and the lane of `node`.
@@ -107,17 +117,32 @@ impl Strips {
             let layer = std::mem::replace(&mut head, tail)..tail;
             for index in layer {
                 let (node, distance) = queue[index];
-                let (strip, to_goal, through) = (self.locate(node).0, short(distance), short(depth + distance));
+                let (strip, to_goal, through) = (
+                    self.locate(node).0,
+                    short(distance),
+                    short(depth + distance),
+                );
                 if ranks[strip] == 0 {
-                    nearness.push(Nearness { strip: strip as u32, from_start: short(depth), to_goal, through });
+                    nearness.push(Nearness {
+                        strip: strip as u32,
+                        from_start: short(depth),
+                        to_goal,
+                        through,
+                    });
                     ranks[strip] = nearness.len() as u32;
                 }
                 let near = &mut nearness[ranks[strip] as usize - 1];
-                (near.to_goal, near.through) = (near.to_goal.min(to_goal), near.through.min(through));
+                (near.to_goal, near.through) =
+                    (near.to_goal.min(to_goal), near.through.min(through));
                 for &next in &graph.padded_moves(node)[1..] {
-                    queue[tail] = (next, distance.wrapping_add_signed(agent.slope.rise(node, next)));
+                    queue[tail] = (
+                        next,
+                        distance.wrapping_add_signed(agent.slope.rise(node, next)),
+                    );
                     let is_in_reach = depth + queue[tail].1 < longest;
-                    tail += usize::from(!std::mem::replace(&mut seen[next as usize], true) & is_in_reach);
+                    tail += usize::from(
+                        !std::mem::replace(&mut seen[next as usize], true) & is_in_reach,
+                    );
                 }
             }
             depth += 1;

@@ -35,7 +35,10 @@ pub(in crate::mapf::many) struct Annealing<'a>(Option<Negotiation<'a>>);
 
 impl<'a> Method<'a> for Annealing<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut negotiation = self.0.take().map_or_else(|| Negotiation::new(desk, budget), Ok)?;
+        let mut negotiation = self
+            .0
+            .take()
+            .map_or_else(|| Negotiation::new(desk, budget), Ok)?;
         let mut meter = budget.meter();
         while meter.spent() < work {
             negotiation.advance(desk, budget, &mut meter)?;
@@ -60,8 +63,15 @@ struct Cycle {
 
 impl Cycle {
     fn new(rounds: f64, budget: &Budget) -> Self {
-        let time = budget.time_left().map_or(Duration::MAX, |left| left.mul_f64(TIME_SHARE));
-        Self { began: Instant::now(), rounds, time, progress: 0.0 }
+        let time = budget
+            .time_left()
+            .map_or(Duration::MAX, |left| left.mul_f64(TIME_SHARE));
+        Self {
+            began: Instant::now(),
+            rounds,
+            time,
+            progress: 0.0,
+        }
     }
 
     fn advance(&mut self) {
@@ -102,7 +112,11 @@ struct Negotiation<'a> {
 impl<'a> Negotiation<'a> {
     fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
-        let steps: usize = instance.agents.iter().map(|agent| agent.distance as usize + 1).sum();
+        let steps: usize = instance
+            .agents
+            .iter()
+            .map(|agent| agent.distance as usize + 1)
+            .sum();
         Ok(Self {
             instance,
             traffic: Traffic::new(pathfinder.strips, budget)?,
@@ -116,20 +130,31 @@ impl<'a> Negotiation<'a> {
     }
 
     /// One round.
-    fn advance(&mut self, desk: &mut Desk<'a>, budget: &Budget, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn advance(
+        &mut self,
+        desk: &mut Desk<'a>,
+        budget: &Budget,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
         self.traffic.price = self.cycle.price();
         let horizon = desk.incumbent.sum_horizon().unwrap_or(u32::MAX);
         let mut order = Vec::from_iter(0..self.routes.len());
         self.pathfinder.rng.shuffle(&mut order);
         let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;
         let unsettled = self.unsettled() as f64 / order.len() as f64;
-        let share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 { 1.0 } else { unsettled });
+        let share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 {
+            1.0
+        } else {
+            unsettled
+        });
         let mut rerouted = Vec::new();
         for &agent in &order {
             let (route, mut conflicts, mut last) = (&self.routes[agent], 0, 0);
             if self.standings[agent].is_unsettled {
                 meter.spend(2 * route.len() as u64)?;
-                self.traffic.each_conflict(route, |_, time| (conflicts, last) = (conflicts + 1, time as u32));
+                self.traffic.each_conflict(route, |_, time| {
+                    (conflicts, last) = (conflicts + 1, time as u32)
+                });
             }
             if conflicts > 0
                 || route.is_empty()
@@ -142,11 +167,15 @@ impl<'a> Negotiation<'a> {
                 rerouted.push(agent);
             }
         }
-        let mut overfull = self.find_conflicts(if is_ending { &rerouted } else { &order }, meter)?;
+        let mut overfull =
+            self.find_conflicts(if is_ending { &rerouted } else { &order }, meter)?;
         if is_ending && (1..=4 * FEW_UNSETTLED).contains(&overfull.len()) {
             for (route, standing) in self.routes.iter().zip(&mut self.standings) {
-                let is_there =
-                    |&(node, time): &(Node, usize)| [time - 1, time].map(|time| node_at(route, time)).contains(&node);
+                let is_there = |&(node, time): &(Node, usize)| {
+                    [time - 1, time]
+                        .map(|time| node_at(route, time))
+                        .contains(&node)
+                };
                 standing.is_unsettled = overfull.iter().any(is_there);
             }
         } else if is_ending {
@@ -162,44 +191,75 @@ impl<'a> Negotiation<'a> {
         for (node, time) in self.contested.drain(..) {
             *self.traffic.history(node, time)? = 0;
         }
-        let has_time = budget.time_left().is_none_or(|left| left > self.cycle.began.elapsed().mul_f64(GROWTH));
-        desk.cycles = if has_time { Cycles::Later } else { Cycles::Over };
+        let has_time = budget
+            .time_left()
+            .is_none_or(|left| left > self.cycle.began.elapsed().mul_f64(GROWTH));
+        desk.cycles = if has_time {
+            Cycles::Later
+        } else {
+            Cycles::Over
+        };
         // A cycle that ended early earns less growth.
-        self.cycle = Cycle::new(self.cycle.rounds * (GROWTH * self.cycle.progress).clamp(1.0, GROWTH), budget);
+        self.cycle = Cycle::new(
+            self.cycle.rounds * (GROWTH * self.cycle.progress).clamp(1.0, GROWTH),
+            budget,
+        );
         Ok(())
     }
 
     fn unsettled(&self) -> usize {
-        self.standings.iter().filter(|standing| standing.is_unsettled).count()
+        self.standings
+            .iter()
+            .filter(|standing| standing.is_unsettled)
+            .count()
     }
 
     /// A search costs more the later it looks, so it looks only as far as may pay. An agent that stays in
     /// conflict looks ever further, and a parked one past its `last` conflict.
     fn latest_arrival(&mut self, agent: usize, conflicts: u32, last: u32) -> u32 {
-        let (standing, distance) = (&mut self.standings[agent], self.instance.agents[agent].distance);
-        let (arrival, price) =
-            (distance.max(self.routes[agent].len().saturating_sub(1) as u32), u32::from(self.traffic.price));
-        standing.streak = if conflicts > 0 { standing.streak + 1 } else { 0 };
+        let (standing, distance) = (
+            &mut self.standings[agent],
+            self.instance.agents[agent].distance,
+        );
+        let (arrival, price) = (
+            distance.max(self.routes[agent].len().saturating_sub(1) as u32),
+            u32::from(self.traffic.price),
+        );
+        standing.streak = if conflicts > 0 {
+            standing.streak + 1
+        } else {
+            0
+        };
         let stride = 2 + price / u32::from(4 * STEP);
-        let wanted = standing.streak * stride + (arrival - distance) / 10 + (last + 1).saturating_sub(arrival);
+        let wanted = standing.streak * stride
+            + (arrival - distance) / 10
+            + (last + 1).saturating_sub(arrival);
         arrival + 2 + wanted.min(standing.paid + conflicts * price / u32::from(STEP))
     }
 
     fn reroute(&mut self, agent: usize, latest: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let route = &mut self.routes[agent];
         self.traffic.remove(route)?;
-        let price = self.pathfinder.route(agent, latest, &self.traffic, route, meter)?;
-        self.standings[agent].paid = ((price / u64::from(STEP)) as u32 + 1).saturating_sub(route.len() as u32);
+        let price = self
+            .pathfinder
+            .route(agent, latest, &self.traffic, route, meter)?;
+        self.standings[agent].paid =
+            ((price / u64::from(STEP)) as u32 + 1).saturating_sub(route.len() as u32);
         self.traffic.add(route)
     }
 
     /// Notes which of `agents` are in conflict, and returns where and when.
-    fn find_conflicts(&mut self, agents: &[usize], meter: &mut Meter<'_>) -> Result<Vec<(Node, usize)>, Stop> {
+    fn find_conflicts(
+        &mut self,
+        agents: &[usize],
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<(Node, usize)>, Stop> {
         let mut overfull = Vec::new();
         for &agent in agents {
             let (route, before) = (&self.routes[agent], overfull.len());
             meter.spend(2 * route.len() as u64 + 8)?;
-            self.traffic.each_conflict(route, |_, time| overfull.push((node_at(route, time), time)));
+            self.traffic
+                .each_conflict(route, |_, time| overfull.push((node_at(route, time), time)));
             self.standings[agent].is_unsettled = overfull.len() > before;
         }
         overfull.sort_unstable();
@@ -208,12 +268,21 @@ impl<'a> Negotiation<'a> {
     }
 
     /// Makes overfull cells dearer and empty ones cheaper.
-    fn update_history(&mut self, overfull: Vec<(Node, usize)>, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn update_history(
+        &mut self,
+        overfull: Vec<(Node, usize)>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
         let traffic = &mut self.traffic;
-        let [rise, fall] = [HISTORY_RATES.0, HISTORY_RATES.1].map(|rate| (rate * f64::from(traffic.price)) as u16);
+        let [rise, fall] =
+            [HISTORY_RATES.0, HISTORY_RATES.1].map(|rate| (rate * f64::from(traffic.price)) as u16);
         meter.spend(4 * self.contested.len() as u64)?;
         self.contested.retain(|&(node, time)| {
-            let fall = if traffic.users(Resource::Cell(node), time) == 0 { fall } else { 0 };
+            let fall = if traffic.users(Resource::Cell(node), time) == 0 {
+                fall
+            } else {
+                0
+            };
             traffic.history(node, time).is_ok_and(|history| {
                 *history = history.saturating_sub(fall);
                 *history > 0
@@ -222,7 +291,8 @@ impl<'a> Negotiation<'a> {
         self.lease.reserve(&mut self.contested, overfull.len())?;
         for (node, time) in overfull {
             let history = traffic.history(node, time)?;
-            self.contested.extend((*history == 0).then_some((node, time)));
+            self.contested
+                .extend((*history == 0).then_some((node, time)));
             *history = history.saturating_add(rise);
         }
         Ok(())

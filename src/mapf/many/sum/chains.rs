@@ -27,7 +27,10 @@ pub(in crate::mapf::many) struct Chains<'a>(Option<Walk<'a>>);
 impl<'a> Method<'a> for Chains<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
         let mut walk = self.0.take().map_or_else(|| Walk::new(desk, budget), Ok)?;
-        let (mut meter, horizon) = (budget.meter(), desk.incumbent.sum_horizon().unwrap_or(u32::MAX));
+        let (mut meter, horizon) = (
+            budget.meter(),
+            desk.incumbent.sum_horizon().unwrap_or(u32::MAX),
+        );
         let is_late = |route: &Route| route.len() as u32 - 1 > horizon;
         if desk.incumbent.sum() < Some(walk.least) || walk.routes.iter().any(is_late) {
             walk.start_from(&desk.incumbent.routes().unwrap_or_default(), &mut meter)?;
@@ -72,7 +75,9 @@ impl<'a> Walk<'a> {
     }
 
     fn start_from(&mut self, routes: &[Route], meter: &mut Meter<'_>) -> Result<(), Stop> {
-        self.routes.drain(..).try_for_each(|route| self.traffic.remove(&route))?;
+        self.routes
+            .drain(..)
+            .try_for_each(|route| self.traffic.remove(&route))?;
         self.lease = self.lease.sibling();
         for route in routes {
             meter.spend(8 * route.len() as u64)?;
@@ -91,7 +96,8 @@ impl<'a> Walk<'a> {
         let drawn = [(); 2].map(|()| rng.usize(..agents.len()));
         let delay = |&agent: &usize| self.routes[agent].len() as u32 - 1 - agents[agent].distance;
         let mut waiting = Vec::from_iter(drawn.into_iter().max_by_key(delay));
-        let mut price = f64::from(STEP) * FIRST_PRICES.0 * (FIRST_PRICES.1 / FIRST_PRICES.0).powf(rng.f64());
+        let mut price =
+            f64::from(STEP) * FIRST_PRICES.0 * (FIRST_PRICES.1 / FIRST_PRICES.0).powf(rng.f64());
         let mut saved = u32::from(rng.f64() < UPHILL_SHARE);
         let (mut links, mut contested) = (Vec::new(), Vec::new());
         while links.len() < MOST_LINKS
@@ -104,13 +110,21 @@ impl<'a> Walk<'a> {
             let (mut route, arrival) = (Route::new(), self.routes[agent].len() as u32 - 1);
             self.traffic.price = (price as u16).min(MAX_PRICE);
             self.traffic.remove(&self.routes[agent])?;
-            self.pathfinder.route(agent, (arrival + saved).min(horizon), &self.traffic, &mut route, meter)?;
+            self.pathfinder.route(
+                agent,
+                (arrival + saved).min(horizon),
+                &self.traffic,
+                &mut route,
+                meter,
+            )?;
             self.traffic.add(&route)?;
             saved = saved + arrival + 1 - route.len() as u32;
             links.push((agent, std::mem::replace(&mut self.routes[agent], route)));
             for (node, time) in self.eject(agent, &mut waiting, meter)? {
                 let price = self.traffic.price;
-                self.traffic.history(node, time).map(|history| *history = history.saturating_add(price))?;
+                self.traffic
+                    .history(node, time)
+                    .map(|history| *history = history.saturating_add(price))?;
                 contested.push((node, time));
             }
             price *= RISE;
@@ -122,22 +136,38 @@ impl<'a> Walk<'a> {
                 self.routes[agent] = route;
             }
         }
-        contested.into_iter().try_for_each(|(node, time)| self.traffic.history(node, time).map(|history| *history = 0))
+        contested.into_iter().try_for_each(|(node, time)| {
+            self.traffic.history(node, time).map(|history| *history = 0)
+        })
     }
 
     fn is_in_conflict(&self, agent: usize) -> bool {
         let mut is_found = false;
-        self.traffic.each_conflict(&self.routes[agent], |_, _| is_found = true);
+        self.traffic
+            .each_conflict(&self.routes[agent], |_, _| is_found = true);
         is_found
     }
 
     /// Adds those that `agent` meets to `waiting`, and returns where and when it meets them.
-    fn eject(&self, agent: usize, waiting: &mut Vec<usize>, meter: &mut Meter<'_>) -> Result<Vec<(Node, usize)>, Stop> {
+    fn eject(
+        &self,
+        agent: usize,
+        waiting: &mut Vec<usize>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<(Node, usize)>, Stop> {
         let (route, mut meetings) = (&self.routes[agent], Vec::new());
-        self.traffic.each_conflict(route, |_, time| meetings.push((node_at(route, time), time)));
+        self.traffic
+            .each_conflict(route, |_, time| meetings.push((node_at(route, time), time)));
         meter.spend((8 * route.len() + meetings.len() * self.routes.len()) as u64)?;
-        for (other, theirs) in self.routes.iter().enumerate().filter(|_| !meetings.is_empty()) {
-            let meets = |&(_, time): &(Node, usize)| move_at(route, time).conflicts_with(move_at(theirs, time));
+        for (other, theirs) in self
+            .routes
+            .iter()
+            .enumerate()
+            .filter(|_| !meetings.is_empty())
+        {
+            let meets = |&(_, time): &(Node, usize)| {
+                move_at(route, time).conflicts_with(move_at(theirs, time))
+            };
             if other != agent && meetings.iter().any(meets) && !waiting.contains(&other) {
                 waiting.push(other);
             }

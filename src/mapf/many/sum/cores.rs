@@ -37,11 +37,12 @@ pub(in crate::mapf::many) struct Cores {
 impl<'a> Method<'a> for Cores {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
         while budget.work_spent() < work {
-            let is_current = self.horizon == desk.incumbent.sum_horizon() && self.cores.len() <= 2 * self.counted;
+            let is_current = self.horizon == desk.incumbent.sum_horizon()
+                && self.cores.len() <= 2 * self.counted;
             let step = budget.for_work(self.allowance, |budget| match self.waiting.front() {
-                Some(&agent) if is_current => {
-                    self.place(agent, desk.instance, budget).map(|()| _ = self.waiting.pop_front())
-                }
+                Some(&agent) if is_current => self
+                    .place(agent, desk.instance, budget)
+                    .map(|()| _ = self.waiting.pop_front()),
                 _ => self.set_limits(desk, budget),
             });
             if step.inspect_err(|_| self.hitting_sets = None)?.is_none() {
@@ -76,24 +77,45 @@ impl Cores {
     fn set_limits(&mut self, desk: &Desk<'_>, budget: &Budget) -> Result<(), Stop> {
         let (agents, horizon) = (&desk.instance.agents, desk.incumbent.sum_horizon());
         let demand = |&(agent, latest): &Limit| {
-            horizon.is_none_or(|horizon| latest < horizon).then(|| (agent, latest + 1 - agents[agent].distance))
+            horizon
+                .is_none_or(|horizon| latest < horizon)
+                .then(|| (agent, latest + 1 - agents[agent].distance))
         };
-        let demands = Vec::from_iter(self.cores.iter().map(|core| core.iter().filter_map(demand).collect()));
-        let solver = self.hitting_sets.get_or_insert_with(|| HittingSets::new(budget));
+        let demands = Vec::from_iter(
+            self.cores
+                .iter()
+                .map(|core| core.iter().filter_map(demand).collect()),
+        );
+        let solver = self
+            .hitting_sets
+            .get_or_insert_with(|| HittingSets::new(budget));
         // The best plan satisfies every core, so there is always a hitting set.
-        let delays = solver.least(demands, &mut budget.meter())?.unwrap_or_default();
-        (self.horizon, self.latest) = (horizon, agents.iter().map(|agent| agent.distance).collect());
-        delays.into_iter().for_each(|(agent, delay)| self.latest[agent] += delay);
+        let delays = solver
+            .least(demands, &mut budget.meter())?
+            .unwrap_or_default();
+        (self.horizon, self.latest) =
+            (horizon, agents.iter().map(|agent| agent.distance).collect());
+        delays
+            .into_iter()
+            .for_each(|(agent, delay)| self.latest[agent] += delay);
         self.counted = self.cores.len();
         let bound = self.latest.iter().map(|&latest| u64::from(latest)).sum();
-        desk.incumbent.raise_sum_bound(bound, SumArgument::Cores(self.cores.clone()));
+        desk.incumbent
+            .raise_sum_bound(bound, SumArgument::Cores(self.cores.clone()));
 
         self.routes.resize(agents.len(), Route::new());
-        let late = self.routes.iter_mut().zip(&self.latest).filter(|(route, latest)| route.len() as u32 > **latest + 1);
+        let late = self
+            .routes
+            .iter_mut()
+            .zip(&self.latest)
+            .filter(|(route, latest)| route.len() as u32 > **latest + 1);
         late.for_each(|(route, _)| route.clear());
         // Those that were waiting go first, so that every agent has its turn.
         let first = self.waiting.front().copied().unwrap_or(0);
-        self.waiting = (first..agents.len()).chain(0..first).filter(|&agent| self.routes[agent].is_empty()).collect();
+        self.waiting = (first..agents.len())
+            .chain(0..first)
+            .filter(|&agent| self.routes[agent].is_empty())
+            .collect();
         Ok(())
     }
 
@@ -101,11 +123,18 @@ impl Cores {
     fn place(&mut self, agent: usize, instance: &Instance, budget: &Budget) -> Result<(), Stop> {
         let (mut members, mut outside) = (vec![(agent, self.latest[agent])], self.routes.clone());
         loop {
-            let (mut formula, mut ignored) = (Formula::new(instance, &members, &outside, budget)?, Vec::new());
+            let (mut formula, mut ignored) = (
+                Formula::new(instance, &members, &outside, budget)?,
+                Vec::new(),
+            );
             while let Some(blame) = formula.solve(&ignored)? {
                 let Some(&outsider) = blame.outsiders.last() else {
                     let core = widen(
-                        blame.members.into_iter().map(|member| members[member]).collect(),
+                        blame
+                            .members
+                            .into_iter()
+                            .map(|member| members[member])
+                            .collect(),
                         self.horizon,
                         instance,
                         budget,
@@ -116,9 +145,16 @@ impl Cores {
                 ignored.push(outsider);
             }
             let routes = Vec::from_iter(formula.routes());
-            ignored.retain(|&outsider| routes.iter().any(|route| conflict(route, &outside[outsider])));
+            ignored.retain(|&outsider| {
+                routes
+                    .iter()
+                    .any(|route| conflict(route, &outside[outsider]))
+            });
             if ignored.is_empty() {
-                members.iter().zip(routes).for_each(|(&(member, _), route)| self.routes[member] = route);
+                members
+                    .iter()
+                    .zip(routes)
+                    .for_each(|(&(member, _), route)| self.routes[member] = route);
                 return Ok(());
             }
             for outsider in ignored {
@@ -130,14 +166,22 @@ impl Cores {
 }
 
 fn conflict(first: &[u32], second: &[u32]) -> bool {
-    (1..first.len().max(second.len())).any(|time| move_at(first, time).conflicts_with(move_at(second, time)))
+    (1..first.len().max(second.len()))
+        .any(|time| move_at(first, time).conflicts_with(move_at(second, time)))
 }
 
 /// Drops the agents that a core does not need, and makes the times of the others as late as they can be.
-fn widen(mut core: Vec<Limit>, horizon: Option<u32>, instance: &Instance, budget: &Budget) -> Result<Vec<Limit>, Stop> {
+fn widen(
+    mut core: Vec<Limit>,
+    horizon: Option<u32>,
+    instance: &Instance,
+    budget: &Budget,
+) -> Result<Vec<Limit>, Stop> {
     let effort = LEAST_EFFORT + budget.work_spent();
     let is_core = |limits: &[Limit]| -> Result<bool, Stop> {
-        let blame = budget.for_work(effort, |budget| Formula::new(instance, limits, &[], budget)?.solve(&[]))?;
+        let blame = budget.for_work(effort, |budget| {
+            Formula::new(instance, limits, &[], budget)?.solve(&[])
+        })?;
         Ok(blame.flatten().is_some())
     };
     for index in (0..core.len()).rev() {
@@ -149,7 +193,11 @@ fn widen(mut core: Vec<Limit>, horizon: Option<u32>, instance: &Instance, budget
     // Each agent's stride doubles until it fails, and then halves.
     let mut strides = vec![(1, true); core.len()];
     while strides.iter().any(|&(stride, _)| stride > 0) {
-        for (index, (stride, is_rising)) in strides.iter_mut().enumerate().filter(|(_, (stride, _))| *stride > 0) {
+        for (index, (stride, is_rising)) in strides
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, (stride, _))| *stride > 0)
+        {
             let before = core[index].1;
             core[index].1 = (before + *stride).min(horizon.unwrap_or(u32::MAX));
             if core[index].1 == before || !is_core(&core)? {

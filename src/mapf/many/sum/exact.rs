@@ -32,7 +32,8 @@ impl<'a> Method<'a> for Exact {
             budget.count_states(1);
         }
         found.map_or(Ok(()), |routes| desk.incumbent.offer(routes))?;
-        desk.incumbent.raise_sum_bound(search.bound, SumArgument::Search);
+        desk.incumbent
+            .raise_sum_bound(search.bound, SumArgument::Search);
         self.0 = Some(search);
         Ok(())
     }
@@ -57,7 +58,12 @@ struct Label {
 
 impl Label {
     fn estimate(&self) -> u64 {
-        self.cost + self.distances.iter().map(|&distance| u64::from(distance)).sum::<u64>()
+        self.cost
+            + self
+                .distances
+                .iter()
+                .map(|&distance| u64::from(distance))
+                .sum::<u64>()
     }
 }
 
@@ -81,7 +87,15 @@ impl Search {
             (first.state.nodes[number], first.distances[number]) = (agent.start, agent.distance);
         }
         let (labels, open, lease) = (Vec::new(), BinaryHeap::new(), budget.empty_lease());
-        let mut search = Self { horizon, bound: 0, to_beat: u64::MAX, labels, costs: HashMap::default(), open, lease };
+        let mut search = Self {
+            horizon,
+            bound: 0,
+            to_beat: u64::MAX,
+            labels,
+            costs: HashMap::default(),
+            open,
+            lease,
+        };
         search.offer(first, u64::MAX).map(|()| search)
     }
 
@@ -103,7 +117,8 @@ impl Search {
         }
         let mut next = Label { parent, ..from };
         next.state.time += u32::from(self.horizon.is_some());
-        self.choose(instance, 0, &from, next, best, meter).map(|()| None)
+        self.choose(instance, 0, &from, next, best, meter)
+            .map(|()| None)
     }
 
     /// Tries each move of `agent` and those after it. `next` holds the moves of those before.
@@ -117,17 +132,33 @@ impl Search {
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
         meter.spend(12)?;
-        let Some(own) = instance.agents.get(agent) else { return self.offer(next, best) };
-        let (here, has_retired) = (from.state.nodes[agent], from.state.retired >> agent & 1 == 1);
-        let moves = instance.graph.moves(here).iter().filter(|_| !has_retired).map(|&to| (to, false));
+        let Some(own) = instance.agents.get(agent) else {
+            return self.offer(next, best);
+        };
+        let (here, has_retired) = (
+            from.state.nodes[agent],
+            from.state.retired >> agent & 1 == 1,
+        );
+        let moves = instance
+            .graph
+            .moves(here)
+            .iter()
+            .filter(|_| !has_retired)
+            .map(|&to| (to, false));
         for (to, retires) in moves.chain((here == own.goal).then_some((here, true))) {
             let (step, mut next) = (Move { from: here, to }, next);
             next.state.nodes[agent] = to;
             next.state.retired |= u8::from(retires) << agent;
             next.cost += u64::from(!retires);
-            next.distances[agent] = from.distances[agent].wrapping_add_signed(own.slope.rise(here, to));
-            let step_of = |other: usize| Move { from: from.state.nodes[other], to: next.state.nodes[other] };
-            if self.horizon.is_none_or(|horizon| next.state.time + next.distances[agent] <= horizon)
+            next.distances[agent] =
+                from.distances[agent].wrapping_add_signed(own.slope.rise(here, to));
+            let step_of = |other: usize| Move {
+                from: from.state.nodes[other],
+                to: next.state.nodes[other],
+            };
+            if self
+                .horizon
+                .is_none_or(|horizon| next.state.time + next.distances[agent] <= horizon)
                 && next.estimate() < best
                 && !(0..agent).any(|other| step.conflicts_with(step_of(other)))
             {
@@ -142,17 +173,26 @@ impl Search {
         if label.cost < *known && label.estimate() < best {
             *known = label.cost;
             // The table and the heap double as they grow.
-            self.lease.grow(3 * size_of::<(State, u64)>() + 2 * size_of::<(u64, usize)>())?;
+            self.lease
+                .grow(3 * size_of::<(State, u64)>() + 2 * size_of::<(u64, usize)>())?;
             self.lease.reserve(&mut self.labels, 1)?;
-            self.open.push((Reverse(label.estimate()), self.labels.len()));
+            self.open
+                .push((Reverse(label.estimate()), self.labels.len()));
             self.labels.push(label);
         }
         Ok(())
     }
 
     fn routes_to(&self, last: usize, agents: usize) -> Vec<Route> {
-        let back = Vec::from_iter(std::iter::successors(Some(last), |&at| (at > 0).then(|| self.labels[at].parent)));
-        let route_of = |agent| back.iter().rev().map(|&at| self.labels[at].state.nodes[agent]).collect();
+        let back = Vec::from_iter(std::iter::successors(Some(last), |&at| {
+            (at > 0).then(|| self.labels[at].parent)
+        }));
+        let route_of = |agent| {
+            back.iter()
+                .rev()
+                .map(|&at| self.labels[at].state.nodes[agent])
+                .collect()
+        };
         let mut routes: Vec<Route> = (0..agents).map(route_of).collect();
         routes.iter_mut().for_each(drop_final_waits);
         routes

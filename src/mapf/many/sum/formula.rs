@@ -42,11 +42,24 @@ pub(super) struct Blame {
 
 impl<'a> Formula<'a> {
     /// `routes` are those of the outsiders, by agent; any other is empty.
-    pub fn new(instance: &'a Instance, members: &[Limit], routes: &[Route], budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(
+        instance: &'a Instance,
+        members: &[Limit],
+        routes: &[Route],
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         let (sat, lease) = (Sat::new(budget), budget.empty_lease());
-        let mut formula = Self { instance, sat, diagrams: Vec::new(), outsiders: Vec::new(), lease };
+        let mut formula = Self {
+            instance,
+            sat,
+            diagrams: Vec::new(),
+            outsiders: Vec::new(),
+            lease,
+        };
         let mut meter = budget.meter();
-        members.iter().try_for_each(|&member| formula.add_diagram(member, &mut meter))?;
+        members
+            .iter()
+            .try_for_each(|&member| formula.add_diagram(member, &mut meter))?;
         formula.forbid_conflicts(routes, &mut meter)?;
         Ok(formula)
     }
@@ -54,25 +67,42 @@ impl<'a> Formula<'a> {
     fn add_diagram(&mut self, (number, latest): Limit, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let (graph, agent) = (&self.instance.graph, &self.instance.agents[number]);
         let switch = self.sat.variable()?;
-        let mut layers = vec![vec![Place { node: agent.start, distance: agent.distance, is_here: switch }]];
+        let mut layers = vec![vec![Place {
+            node: agent.start,
+            distance: agent.distance,
+            is_here: switch,
+        }]];
         for time in 1..=latest {
             let (before, mut after) = (&layers[time as usize - 1], Vec::new());
             for from in before {
                 let place = |&node| Place {
                     node,
-                    distance: from.distance.wrapping_add_signed(agent.slope.rise(from.node, node)),
+                    distance: from
+                        .distance
+                        .wrapping_add_signed(agent.slope.rise(from.node, node)),
                     ..*from
                 };
-                after.extend(graph.moves(from.node).iter().map(place).filter(|place| time + place.distance <= latest));
+                after.extend(
+                    graph
+                        .moves(from.node)
+                        .iter()
+                        .map(place)
+                        .filter(|place| time + place.distance <= latest),
+                );
             }
             after.sort_unstable_by_key(|place| place.node);
             after.dedup_by_key(|place| place.node);
             meter.spend(150 * after.len() as u64)?;
             self.lease.grow(after.capacity() * size_of::<Place>())?;
-            after.iter_mut().try_for_each(|place| self.sat.variable().map(|is_here| place.is_here = is_here))?;
+            after
+                .iter_mut()
+                .try_for_each(|place| self.sat.variable().map(|is_here| place.is_here = is_here))?;
             for (layer, beside) in [(before, &after), (&after, before)] {
                 for place in layer {
-                    let neighbours = graph.moves(place.node).iter().filter_map(|&node| find(beside, node));
+                    let neighbours = graph
+                        .moves(place.node)
+                        .iter()
+                        .filter_map(|&node| find(beside, node));
                     self.sat.require(neighbours.chain([!place.is_here]))?;
                 }
             }
@@ -87,27 +117,52 @@ impl<'a> Formula<'a> {
         // For each node, the last time at which a member could be there.
         let mut reached: Vec<u32> = self.lease.zeroed(graph.len())?;
         let (mut switches, mut uses) = (vec![None; routes.len()], Vec::<Use>::new());
-        for time in 1..self.diagrams.iter().map(Vec::len).chain(routes.iter().map(Vec::len)).max().unwrap_or(0) {
+        for time in 1..self
+            .diagrams
+            .iter()
+            .map(Vec::len)
+            .chain(routes.iter().map(Vec::len))
+            .max()
+            .unwrap_or(0)
+        {
             uses.clear();
             for (member, layers) in self.diagrams.iter().enumerate() {
-                let [before, after] = [time - 1, time].map(|time| &layers[time.min(layers.len() - 1)]);
-                before.iter().chain(after).for_each(|place| reached[place.node as usize] = time as u32);
+                let [before, after] =
+                    [time - 1, time].map(|time| &layers[time.min(layers.len() - 1)]);
+                before
+                    .iter()
+                    .chain(after)
+                    .for_each(|place| reached[place.node as usize] = time as u32);
                 for to in after {
                     for &from in graph.moves(to.node) {
-                        let Some(was_there) = find(before, from) else { continue };
-                        uses.extend(Move { from, to: to.node }.resources().map(|resource| match resource {
-                            Resource::Cell(_) => (resource, member, [to.is_here; 2]),
-                            Resource::Edge(..) => (resource, member, [to.is_here, was_there]),
+                        let Some(was_there) = find(before, from) else {
+                            continue;
+                        };
+                        uses.extend(Move { from, to: to.node }.resources().map(|resource| {
+                            match resource {
+                                Resource::Cell(_) => (resource, member, [to.is_here; 2]),
+                                Resource::Edge(..) => (resource, member, [to.is_here, was_there]),
+                            }
                         }));
                     }
                 }
             }
-            for (outsider, route) in routes.iter().enumerate().filter(|(_, route)| !route.is_empty()) {
-                let step = Move { from: node_at(route, time - 1), to: node_at(route, time) };
+            for (outsider, route) in routes
+                .iter()
+                .enumerate()
+                .filter(|(_, route)| !route.is_empty())
+            {
+                let step = Move {
+                    from: node_at(route, time - 1),
+                    to: node_at(route, time),
+                };
                 if reached[step.to as usize] == time as u32 {
                     let switch = switches[outsider].map_or_else(|| self.sat.variable(), Ok)?;
                     switches[outsider] = Some(switch);
-                    uses.extend(step.resources().map(|resource| (resource, usize::MAX, [switch; 2])));
+                    uses.extend(
+                        step.resources()
+                            .map(|resource| (resource, usize::MAX, [switch; 2])),
+                    );
                 }
             }
             meter.spend(16 * uses.len() as u64 + routes.len() as u64)?;
@@ -116,26 +171,43 @@ impl<'a> Formula<'a> {
             for users in uses.chunk_by(|first, second| first.0 == second.0) {
                 for (index, (_, agent, own)) in users.iter().enumerate() {
                     for (_, _, other) in users[..index].iter().filter(|other| other.1 != *agent) {
-                        self.sat.require(own.iter().chain(other).map(|&holds| !holds))?;
+                        self.sat
+                            .require(own.iter().chain(other).map(|&holds| !holds))?;
                     }
                 }
             }
         }
-        self.outsiders =
-            switches.into_iter().enumerate().filter_map(|(agent, switch)| Some((agent, switch?))).collect();
+        self.outsiders = switches
+            .into_iter()
+            .enumerate()
+            .filter_map(|(agent, switch)| Some((agent, switch?)))
+            .collect();
         Ok(())
     }
 
     /// `None` if the members have routes that keep clear of all the outsiders but those `ignored`.
     pub fn solve(&mut self, ignored: &[usize]) -> Result<Option<Blame>, Stop> {
         let members = Vec::from_iter(self.diagrams.iter().map(|layers| layers[0][0].is_here));
-        let held = self.outsiders.iter().filter(|(agent, _)| !ignored.contains(agent));
-        if self.sat.solve(&Vec::from_iter(members.iter().copied().chain(held.clone().map(|(_, switch)| *switch))))? {
+        let held = self
+            .outsiders
+            .iter()
+            .filter(|(agent, _)| !ignored.contains(agent));
+        if self.sat.solve(&Vec::from_iter(
+            members
+                .iter()
+                .copied()
+                .chain(held.clone().map(|(_, switch)| *switch)),
+        ))? {
             return Ok(None);
         }
         Ok(Some(Blame {
-            members: (0..members.len()).filter(|&member| self.sat.is_to_blame(members[member])).collect(),
-            outsiders: held.filter(|(_, switch)| self.sat.is_to_blame(*switch)).map(|(agent, _)| *agent).collect(),
+            members: (0..members.len())
+                .filter(|&member| self.sat.is_to_blame(members[member]))
+                .collect(),
+            outsiders: held
+                .filter(|(_, switch)| self.sat.is_to_blame(*switch))
+                .map(|(agent, _)| *agent)
+                .collect(),
         }))
     }
 
@@ -145,9 +217,9 @@ impl<'a> Formula<'a> {
             let mut route = vec![layers[0][0].node];
             for layer in &layers[1..] {
                 let moves = self.instance.graph.moves(route[route.len() - 1]);
-                route.extend(
-                    moves.iter().find(|&&node| find(layer, node).is_some_and(|is_here| self.sat.holds(is_here))),
-                );
+                route.extend(moves.iter().find(|&&node| {
+                    find(layer, node).is_some_and(|is_here| self.sat.holds(is_here))
+                }));
             }
             drop_final_waits(&mut route);
             route
@@ -156,5 +228,8 @@ impl<'a> Formula<'a> {
 }
 
 fn find(layer: &[Place], node: Node) -> Option<Lit> {
-    layer.binary_search_by_key(&node, |place| place.node).ok().map(|index| layer[index].is_here)
+    layer
+        .binary_search_by_key(&node, |place| place.node)
+        .ok()
+        .map(|index| layer[index].is_here)
 }

@@ -26,7 +26,11 @@ impl<const PLANES: usize> Pages<PLANES> {
 
     pub fn new(strips: &Strips, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
-        Ok(Self { pages: lease.filled(1, Self::ZERO)?, numbers: lease.filled(strips.len(), Vec::new())?, lease })
+        Ok(Self {
+            pages: lease.filled(1, Self::ZERO)?,
+            numbers: lease.filled(strips.len(), Vec::new())?,
+            lease,
+        })
     }
 
     /// From this time on, the strip is all zero.
@@ -36,7 +40,10 @@ impl<const PLANES: usize> Pages<PLANES> {
 
     #[inline(always)]
     pub fn get(&self, strip: usize, time: usize) -> &Slot<PLANES> {
-        let number = self.numbers[strip].get(time / PAGE_TIMES).copied().unwrap_or(0);
+        let number = self.numbers[strip]
+            .get(time / PAGE_TIMES)
+            .copied()
+            .unwrap_or(0);
         &self.pages[number as usize].0[time % PAGE_TIMES]
     }
 
@@ -51,7 +58,10 @@ impl<const PLANES: usize> Pages<PLANES> {
 
     #[cold]
     fn allocate(&mut self, strip: usize, place: usize) -> Result<u32, Stop> {
-        let (numbers, number) = (&mut self.numbers[strip], u32::try_from(self.pages.len()).or(Err(Stop::Memory))?);
+        let (numbers, number) = (
+            &mut self.numbers[strip],
+            u32::try_from(self.pages.len()).or(Err(Stop::Memory))?,
+        );
         let more = (place + 1).saturating_sub(numbers.len());
         self.lease.reserve(numbers, more)?;
         numbers.resize(numbers.len() + more, 0);

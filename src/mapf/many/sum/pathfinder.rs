@@ -37,8 +37,10 @@ pub(super) struct Pathfinder<'a> {
 impl<'a> Pathfinder<'a> {
     pub fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, strips) = (desk.instance, desk.strips.ok_or(Stop::Memory)?);
-        let (router, bands) =
-            (Router::new(&instance.graph, strips, budget)?, vec![(0, Vec::new()); instance.agents.len()]);
+        let (router, bands) = (
+            Router::new(&instance.graph, strips, budget)?,
+            vec![(0, Vec::new()); instance.agents.len()],
+        );
         Ok(Self {
             instance,
             strips,
@@ -66,20 +68,29 @@ impl<'a> Pathfinder<'a> {
         let (agent, (reach, band)) = (&self.instance.agents[number], &mut self.bands[number]);
         let leeway = latest - agent.distance;
         if band.is_empty() || leeway > *reach {
-            self.lease.shrink(std::mem::take(band).capacity() * size_of::<Nearness>());
+            self.lease
+                .shrink(std::mem::take(band).capacity() * size_of::<Nearness>());
             *reach = 2 * leeway + 16;
-            *band =
-                self.strips.nearness(&self.instance.graph, agent, agent.distance + *reach, &mut self.lease, meter)?;
+            *band = self.strips.nearness(
+                &self.instance.graph,
+                agent,
+                agent.distance + *reach,
+                &mut self.lease,
+                meter,
+            )?;
         }
         self.router.confine(agent, band, leeway, latest)?;
         dispatch!(self.level, simd => self.router.compute_costs(simd, agent.start, prices, latest as usize, meter))?;
 
         let (strip, lane) = self.strips.locate(agent.goal);
-        let mut staying: u64 =
-            (latest as usize + 1..prices.end(strip)).map(|time| u64::from(prices.of_goal(strip, lane, time))).sum();
+        let mut staying: u64 = (latest as usize + 1..prices.end(strip))
+            .map(|time| u64::from(prices.of_goal(strip, lane, time)))
+            .sum();
         let mut best = (u64::MAX, 0);
         for arrival in (agent.distance as usize..=latest as usize).rev() {
-            let price = u64::from(STEP) * arrival as u64 + u64::from(self.router.cost(agent.goal, arrival)) + staying;
+            let price = u64::from(STEP) * arrival as u64
+                + u64::from(self.router.cost(agent.goal, arrival))
+                + staying;
             best = best.min((price, arrival));
             staying += u64::from(prices.of_goal(strip, lane, arrival));
         }

@@ -24,13 +24,30 @@ const EXACT: Make = |_| Box::new(Exact::default());
 fn progress(puzzle: &MapfPuzzle, make: Make, work: u64, level: Level) -> Option<[(u64, u64); 2]> {
     let mut figures = None;
     with_instance(puzzle, |instance, incumbent, budget| {
-        let standing = |incumbent: &Incumbent<'_>| incumbent.sum().map(|sum| (incumbent.sum_bound(), sum));
-        let (strips, rng) = (Strips::new(&instance.graph, budget).unwrap(), Rng::with_seed(0));
-        let mut desk =
-            Desk { instance, incumbent, strips: Some(&strips), level, rng, at_bound: None, cycles: Cycles::First };
-        Planner::default().take_turn(&mut desk, u64::MAX, budget).unwrap();
-        let Some(before) = standing(incumbent) else { return };
-        make(instance).take_turn(&mut desk, work, &budget.share()).unwrap();
+        let standing =
+            |incumbent: &Incumbent<'_>| incumbent.sum().map(|sum| (incumbent.sum_bound(), sum));
+        let (strips, rng) = (
+            Strips::new(&instance.graph, budget).unwrap(),
+            Rng::with_seed(0),
+        );
+        let mut desk = Desk {
+            instance,
+            incumbent,
+            strips: Some(&strips),
+            level,
+            rng,
+            at_bound: None,
+            cycles: Cycles::First,
+        };
+        Planner::default()
+            .take_turn(&mut desk, u64::MAX, budget)
+            .unwrap();
+        let Some(before) = standing(incumbent) else {
+            return;
+        };
+        make(instance)
+            .take_turn(&mut desk, work, &budget.share())
+            .unwrap();
         assert_legal(puzzle, instance, &incumbent.routes().unwrap());
         figures = standing(incumbent).map(|after| [before, after]);
     });
@@ -39,11 +56,13 @@ fn progress(puzzle: &MapfPuzzle, make: Make, work: u64, level: Level) -> Option<
 
 /// Each with its least sum.
 fn solvable_puzzles(seed: u64, count: usize) -> impl Iterator<Item = (MapfPuzzle, u64)> {
-    crowded_puzzles(seed, count).filter(|puzzle| !puzzle.starts().is_empty()).filter_map(|puzzle| {
-        let puzzle = puzzle.with_objective(Objective::SumOfCosts);
-        let [_, (bound, sum)] = progress(&puzzle, EXACT, 1 << 22, Level::new())?;
-        (bound == sum).then_some((puzzle, sum))
-    })
+    crowded_puzzles(seed, count)
+        .filter(|puzzle| !puzzle.starts().is_empty())
+        .filter_map(|puzzle| {
+            let puzzle = puzzle.with_objective(Objective::SumOfCosts);
+            let [_, (bound, sum)] = progress(&puzzle, EXACT, 1 << 22, Level::new())?;
+            (bound == sum).then_some((puzzle, sum))
+        })
 }
 
 #[test]
@@ -57,9 +76,15 @@ fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
     let (levels, mut reached) = (every_level(), [0; 4]);
     for (round, (puzzle, least)) in solvable_puzzles(1, 600).enumerate() {
         for (make, reached) in methods.into_iter().zip(&mut reached) {
-            let [before, (bound, sum)] = progress(&puzzle, make, 1 << 17, levels[round % levels.len()]).unwrap();
-            assert!(bound <= least && least <= sum, "{bound}, {least}, {sum}: {puzzle:?}");
-            *reached += usize::from((before.0 < least && bound == least) || (before.1 > least && sum == least));
+            let [before, (bound, sum)] =
+                progress(&puzzle, make, 1 << 17, levels[round % levels.len()]).unwrap();
+            assert!(
+                bound <= least && least <= sum,
+                "{bound}, {least}, {sum}: {puzzle:?}"
+            );
+            *reached += usize::from(
+                (before.0 < least && bound == least) || (before.1 > least && sum == least),
+            );
         }
     }
     assert!(reached.iter().all(|&count| count > 20), "{reached:?}");
@@ -79,7 +104,11 @@ fn several_threads_prove_the_least_sum() {
                 Level::new(),
                 &budget.phase(Duration::ZERO, incumbent.settled()),
             );
-            assert_eq!((incumbent.sum(), incumbent.sum_bound()), (Some(least), least), "{puzzle:?}");
+            assert_eq!(
+                (incumbent.sum(), incumbent.sum_bound()),
+                (Some(least), least),
+                "{puzzle:?}"
+            );
             solved += 1;
         });
     }

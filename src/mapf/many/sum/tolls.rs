@@ -36,7 +36,10 @@ pub(in crate::mapf::many) struct Tolls<'a>(Option<Ascent<'a>>);
 
 impl<'a> Method<'a> for Tolls<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut ascent = self.0.take().map_or_else(|| Ascent::new(desk, budget), Ok)?;
+        let mut ascent = self
+            .0
+            .take()
+            .map_or_else(|| Ascent::new(desk, budget), Ok)?;
         let mut meter = budget.meter();
         while meter.spent() < work {
             ascent.advance(desk, &mut meter)?;
@@ -56,7 +59,9 @@ impl Table<'_> {
     fn set(&mut self, resource: Resource, time: usize, toll: u16) -> Result<(), Stop> {
         let mut set = |node, plane: usize| {
             let (strip, lane) = self.strips.locate(node);
-            self.pages.get_mut(strip, time).map(|slot| slot[plane][lane] = toll)
+            self.pages
+                .get_mut(strip, time)
+                .map(|slot| slot[plane][lane] = toll)
         };
         match resource {
             Resource::Cell(node) => set(node, CELL),
@@ -69,15 +74,26 @@ impl Table<'_> {
 
     /// What `route` pays, with its steps.
     fn price_of(&self, route: &[Node]) -> u64 {
-        let of_cell =
-            |node, time| Some(self.strips.locate(node)).map_or(0, |(strip, lane)| self.of_goal(strip, lane, time));
+        let of_cell = |node, time| {
+            Some(self.strips.locate(node))
+                .map_or(0, |(strip, lane)| self.of_goal(strip, lane, time))
+        };
         let of_step = |(time, step): (usize, &[Node])| {
-            let crossing = if step[0] == step[1] { 0 } else { self.of_move(step[0], step[1], time) };
+            let crossing = if step[0] == step[1] {
+                0
+            } else {
+                self.of_move(step[0], step[1], time)
+            };
             u64::from(STEP) + u64::from(crossing) + u64::from(of_cell(step[1], time))
         };
         let goal = route[route.len() - 1];
-        let staying = (route.len()..self.end(self.strips.locate(goal).0)).map(|time| u64::from(of_cell(goal, time)));
-        (1..).zip(route.windows(2)).map(of_step).chain(staying).sum()
+        let staying = (route.len()..self.end(self.strips.locate(goal).0))
+            .map(|time| u64::from(of_cell(goal, time)));
+        (1..)
+            .zip(route.windows(2))
+            .map(of_step)
+            .chain(staying)
+            .sum()
     }
 }
 
@@ -144,14 +160,27 @@ struct Ascent<'a> {
 impl<'a> Ascent<'a> {
     fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
-        let (strips, steps) =
-            (pathfinder.strips, instance.agents.iter().map(|it| it.distance as usize + 1).sum::<usize>());
+        let (strips, steps) = (
+            pathfinder.strips,
+            instance
+                .agents
+                .iter()
+                .map(|it| it.distance as usize + 1)
+                .sum::<usize>(),
+        );
         let lease = budget.lease(4 * steps * size_of::<Node>())?;
         let mut traffic = Traffic::new(strips, budget)?;
-        let routes =
-            Vec::from_iter(instance.agents.iter().map(|agent| Route::from_iter(agent.direct_route(&instance.graph))));
+        let routes = Vec::from_iter(
+            instance
+                .agents
+                .iter()
+                .map(|agent| Route::from_iter(agent.direct_route(&instance.graph))),
+        );
         routes.iter().try_for_each(|route| traffic.add(route))?;
-        let table = Table { strips, pages: Pages::new(strips, budget)? };
+        let table = Table {
+            strips,
+            pages: Pages::new(strips, budget)?,
+        };
         Ok(Self {
             instance,
             pathfinder,
@@ -167,10 +196,16 @@ impl<'a> Ascent<'a> {
 
     /// Finds the bound of these tolls, and then changes them.
     fn advance(&mut self, desk: &Desk<'a>, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let (horizon, step) = (desk.incumbent.sum_horizon().unwrap_or(u32::MAX), u64::from(STEP));
+        let (horizon, step) = (
+            desk.incumbent.sum_horizon().unwrap_or(u32::MAX),
+            u64::from(STEP),
+        );
         let mut paid = 0;
         for (number, route) in self.routes.iter_mut().enumerate() {
-            let (price, distance) = (self.table.price_of(route), self.instance.agents[number].distance);
+            let (price, distance) = (
+                self.table.price_of(route),
+                self.instance.agents[number].distance,
+            );
             meter.spend(3 * route.len() as u64 + 8)?;
             if price == step * u64::from(distance) && self.round > 0 {
                 paid += price;
@@ -178,12 +213,22 @@ impl<'a> Ascent<'a> {
             }
             // No later arrival can be cheaper than the route in hand, or than any other within the horizon.
             let is_in_time = route.len() as u32 - 1 <= horizon;
-            let latest = if is_in_time { (price / step).min(horizon.into()) as u32 } else { horizon };
+            let latest = if is_in_time {
+                (price / step).min(horizon.into()) as u32
+            } else {
+                horizon
+            };
             self.traffic.remove(route)?;
-            paid += self.pathfinder.route(number, latest, &self.table, route, meter)?;
+            paid += self
+                .pathfinder
+                .route(number, latest, &self.table, route, meter)?;
             self.traffic.add(route)?;
         }
-        let collected: u64 = self.multipliers.values().map(|multiplier| u64::from(multiplier.whole())).sum();
+        let collected: u64 = self
+            .multipliers
+            .values()
+            .map(|multiplier| u64::from(multiplier.whole()))
+            .sum();
         let bound = paid.saturating_sub(collected).div_ceil(step);
         if bound > desk.incumbent.sum_bound() {
             desk.incumbent.raise_sum_bound(bound, self.argument());
@@ -202,7 +247,12 @@ impl<'a> Ascent<'a> {
         };
         SumArgument::Tolls {
             step: STEP.into(),
-            tolls: self.multipliers.iter().map(toll).filter(|toll| toll.price > 0).collect(),
+            tolls: self
+                .multipliers
+                .iter()
+                .map(toll)
+                .filter(|toll| toll.price > 0)
+                .collect(),
         }
     }
 
@@ -212,18 +262,22 @@ impl<'a> Ascent<'a> {
             self.traffic.each_conflict(route, |resource, time| {
                 _ = self.multipliers.entry((time as u32, resource)).or_default()
             });
-            self.lease.grow(self.multipliers.len().saturating_sub(self.covered) * BYTES_PER_TOLL)?;
+            self.lease
+                .grow(self.multipliers.len().saturating_sub(self.covered) * BYTES_PER_TOLL)?;
             self.covered = self.covered.max(self.multipliers.len());
         }
         let size = FIRST_STEP / (1.0 + self.round as f32 / STEADY_ROUNDS).sqrt();
         for (&(time, resource), multiplier) in &mut self.multipliers {
             meter.spend(12)?;
-            let excess = (f32::from(self.traffic.users(resource, time as usize)) - 1.0).min(MAX_EXCESS);
+            let excess =
+                (f32::from(self.traffic.users(resource, time as usize)) - 1.0).min(MAX_EXCESS);
             multiplier.excess = MOMENTUM * multiplier.excess + (1.0 - MOMENTUM) * excess;
             multiplier.toll = (multiplier.toll + size * multiplier.excess).max(0.0);
-            self.table.set(resource, time as usize, multiplier.whole())?;
+            self.table
+                .set(resource, time as usize, multiplier.whole())?;
         }
-        self.multipliers.retain(|_, multiplier| multiplier.toll > 0.0);
+        self.multipliers
+            .retain(|_, multiplier| multiplier.toll > 0.0);
         self.round += 1;
         Ok(())
     }

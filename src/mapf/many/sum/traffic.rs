@@ -45,7 +45,13 @@ impl<'a> Traffic<'a> {
     pub fn new(strips: &'a Strips, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let parked = lease.filled(strips.len(), [NEVER_PARKED; LANES])?;
-        Ok(Self { strips, pages: Pages::new(strips, budget)?, parked, price: 0, _lease: lease })
+        Ok(Self {
+            strips,
+            pages: Pages::new(strips, budget)?,
+            parked,
+            price: 0,
+            _lease: lease,
+        })
     }
 
     pub fn add(&mut self, route: &[Node]) -> Result<(), Stop> {
@@ -59,11 +65,17 @@ impl<'a> Traffic<'a> {
 
     #[inline(always)]
     fn count(&mut self, route: &[Node], parked: u16, sign: u16) -> Result<(), Stop> {
-        let Some(&start) = route.first() else { return Ok(()) };
+        let Some(&start) = route.first() else {
+            return Ok(());
+        };
         let (mut from, mut was) = (start, self.strips.locate(start));
         for (time, &to) in route.iter().enumerate().skip(1) {
             let is = self.strips.locate(to);
-            let left = if from == to { 0 } else { leaving(self.strips.side(from, to)).1 };
+            let left = if from == to {
+                0
+            } else {
+                leaving(self.strips.side(from, to)).1
+            };
             for ((strip, lane), unit) in [(is, 1), (was, left)] {
                 let counts = &mut self.pages.get_mut(strip, time)?[COUNTS][lane];
                 *counts = counts.wrapping_add(unit.wrapping_mul(sign));
@@ -83,7 +95,9 @@ impl<'a> Traffic<'a> {
                 let is_parked = time >= self.parked[strip][lane].into();
                 (self.pages.get(strip, time)[COUNTS][lane] & OCCUPANTS) + u16::from(is_parked)
             }
-            Resource::Edge(low, high) => self.crossing(low, high, time) + self.crossing(high, low, time),
+            Resource::Edge(low, high) => {
+                self.crossing(low, high, time) + self.crossing(high, low, time)
+            }
         }
     }
 
@@ -116,7 +130,10 @@ impl<'a> Traffic<'a> {
 
     #[inline(always)]
     fn crossing(&self, from: Node, to: Node, time: usize) -> u16 {
-        let ((strip, lane), (field, unit)) = (self.strips.locate(from), leaving(self.strips.side(from, to)));
+        let ((strip, lane), (field, unit)) = (
+            self.strips.locate(from),
+            leaving(self.strips.side(from, to)),
+        );
         (self.pages.get(strip, time)[COUNTS][lane] & field) >> unit.trailing_zeros()
     }
 }
@@ -125,20 +142,31 @@ impl Tariff for Traffic<'_> {
     #[inline(always)]
     fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
         let slot = self.pages.get(strip, time);
-        let (history, counts) =
-            (u16x16::load_array_ref(simd, &slot[HISTORY]), u16x16::load_array_ref(simd, &slot[COUNTS]));
+        let (history, counts) = (
+            u16x16::load_array_ref(simd, &slot[HISTORY]),
+            u16x16::load_array_ref(simd, &slot[COUNTS]),
+        );
         let (free, price) = (u16x16::splat(simd, 0), u16x16::splat(simd, self.price));
-        let parked = u16x16::load_array_ref(simd, &self.parked[strip]).simd_le(time as u16).select(price, free);
+        let parked = u16x16::load_array_ref(simd, &self.parked[strip])
+            .simd_le(time as u16)
+            .select(price, free);
         let mut entering = [free; 4];
         for (toll, side) in entering.iter_mut().zip(Side::ALL) {
             *toll = (counts & leaving(side).0).simd_eq(0).select(free, price);
         }
-        (entering, history.saturating_add((counts & OCCUPANTS).min(MOST_COUNTED) * price + parked))
+        (
+            entering,
+            history.saturating_add((counts & OCCUPANTS).min(MOST_COUNTED) * price + parked),
+        )
     }
 
     #[inline(always)]
     fn of_move(&self, from: Node, to: Node, time: usize) -> u16 {
-        if self.crossing(to, from, time) > 0 { self.price } else { 0 }
+        if self.crossing(to, from, time) > 0 {
+            self.price
+        } else {
+            0
+        }
     }
 }
 
@@ -146,7 +174,8 @@ impl Prices for Traffic<'_> {
     #[inline(always)]
     fn of_goal(&self, strip: usize, lane: usize, time: usize) -> u32 {
         let slot = self.pages.get(strip, time);
-        u32::from(slot[HISTORY][lane]) + u32::from(slot[COUNTS][lane] & OCCUPANTS) * u32::from(self.price)
+        u32::from(slot[HISTORY][lane])
+            + u32::from(slot[COUNTS][lane] & OCCUPANTS) * u32::from(self.price)
     }
 
     fn end(&self, strip: usize) -> usize {

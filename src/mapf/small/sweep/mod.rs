@@ -33,8 +33,16 @@ pub(super) fn search<S: Simd>(
         _ => return Ok(None),
     };
     let board = Board::new(free);
-    let start = (first.map_or(OFF_BOARD, |piece| piece.start.into()), second.start, third.start);
-    let goal = (first.map_or(OFF_BOARD, |piece| piece.goal.into()), second.goal, third.goal);
+    let start = (
+        first.map_or(OFF_BOARD, |piece| piece.start.into()),
+        second.start,
+        third.start,
+    );
+    let goal = (
+        first.map_or(OFF_BOARD, |piece| piece.goal.into()),
+        second.goal,
+        third.goal,
+    );
     let mut sides = [
         Side::new(simd, &board, start, goal, horizon, budget)?,
         Side::new(simd, &board, goal, start, horizon, budget)?,
@@ -45,8 +53,11 @@ pub(super) fn search<S: Simd>(
         let [forward, backward] = &mut sides;
         let covered = forward.depth + backward.depth;
         *bound = (*bound).max(covered + 1);
-        let (own, other) =
-            if backward.rows.len() < forward.rows.len() { (backward, forward) } else { (forward, backward) };
+        let (own, other) = if backward.rows.len() < forward.rows.len() {
+            (backward, forward)
+        } else {
+            (forward, backward)
+        };
         if own.rows.is_empty() || Some(covered) == horizon {
             return Ok(None);
         }
@@ -60,7 +71,9 @@ pub(super) fn search<S: Simd>(
             path.extend(sides[1].retrace(&board, meeting).into_iter().skip(1));
             let position = |(first_square, second_square, third_square): State| {
                 let mut squares = [0; window::MAX_PIECES];
-                first.iter().for_each(|piece| squares[piece.number] = first_square as Square);
+                first
+                    .iter()
+                    .for_each(|piece| squares[piece.number] = first_square as Square);
                 (squares[second.number], squares[third.number]) = (second_square, third_square);
                 squares
             };

@@ -30,16 +30,28 @@ pub(super) struct Board {
 
 impl Board {
     pub fn new(free: &Bitboard) -> Self {
-        let mut board = Self { free: *free, count: 0, ranks: [0; 256], moves: [[0; 5]; 256], move_counts: [0; 256] };
+        let mut board = Self {
+            free: *free,
+            count: 0,
+            ranks: [0; 256],
+            moves: [[0; 5]; 256],
+            move_counts: [0; 256],
+        };
         for square in free.squares() {
             let (mut legal, mut count) = ([square; 5], 1);
-            for to in moves(square).into_iter().filter(|&to| to != square && free.contains(to)) {
+            for to in moves(square)
+                .into_iter()
+                .filter(|&to| to != square && free.contains(to))
+            {
                 legal[count] = to;
                 count += 1;
             }
             let index = usize::from(square);
-            (board.ranks[index], board.moves[index], board.move_counts[index]) =
-                (board.count as u8, legal, count as u8);
+            (
+                board.ranks[index],
+                board.moves[index],
+                board.move_counts[index],
+            ) = (board.count as u8, legal, count as u8);
             board.count += 1;
         }
         board
@@ -53,13 +65,17 @@ impl Board {
     /// Numbers the rows. A piece off the board takes the place of the first free square.
     #[inline(always)]
     pub fn row(&self, first: First, second: Square) -> usize {
-        usize::from(*self.ranks.get(first).unwrap_or(&0)) * self.count + usize::from(self.ranks[usize::from(second)])
+        usize::from(*self.ranks.get(first).unwrap_or(&0)) * self.count
+            + usize::from(self.ranks[usize::from(second)])
     }
 
     #[inline(always)]
     pub fn first_moves(&self, first: First) -> impl Iterator<Item = First> {
         let on_board = Square::try_from(first).map_or(&[][..], |square| self.moves(square));
-        on_board.iter().map(|&square| square.into()).chain((first == OFF_BOARD).then_some(first))
+        on_board
+            .iter()
+            .map(|&square| square.into())
+            .chain((first == OFF_BOARD).then_some(first))
     }
 }
 
@@ -88,11 +104,20 @@ impl Marks {
     /// Masks that turn a set of new states at `depth` into their two bits.
     #[inline(always)]
     pub fn masks(depth: u32) -> [Bitboard; 2] {
-        [0, 1].map(|bit| Bitboard([if (depth % 3 + 1) >> bit & 1 == 1 { u16::MAX } else { 0 }; 16]))
+        [0, 1].map(|bit| {
+            Bitboard(
+                [if (depth % 3 + 1) >> bit & 1 == 1 {
+                    u16::MAX
+                } else {
+                    0
+                }; 16],
+            )
+        })
     }
 
     fn is_at(&self, third: Square, depth: u32) -> bool {
-        u32::from(self.0[0].contains(third)) + 2 * u32::from(self.0[1].contains(third)) == depth % 3 + 1
+        u32::from(self.0[0].contains(third)) + 2 * u32::from(self.0[1].contains(third))
+            == depth % 3 + 1
     }
 }
 
@@ -129,7 +154,10 @@ impl Side {
         let mut side = Self {
             depth: 0,
             planes: vec![Plane { first, rows: 0..1 }],
-            rows: vec![Row { second, thirds: *Bitboard::single(third) }],
+            rows: vec![Row {
+                second,
+                thirds: *Bitboard::single(third),
+            }],
             seconds: vec![Bitboard::EMPTY; FIRSTS],
             marks: lease.vec(planes * board.count + 1)?,
             places: lease.zeroed(planes * board.count)?,
@@ -173,12 +201,22 @@ impl Side {
             let parent = board.first_moves(first).find_map(|to_first| {
                 board.moves(second).iter().find_map(|&to_second| {
                     let marks = self.marks(board.row(to_first, to_second));
-                    let mut marked = board.moves(third).iter().filter(|&&to_third| marks.is_at(to_third, depth));
+                    let mut marked = board
+                        .moves(third)
+                        .iter()
+                        .filter(|&&to_third| marks.is_at(to_third, depth));
                     let to_third = marked.find(|&&to_third| {
-                        let (from, to) =
-                            ([first, second.into(), third.into()], [to_first, to_second.into(), to_third.into()]);
-                        let step = |piece: usize| Move { from: from[piece] as u32, to: to[piece] as u32 };
-                        [(0, 1), (0, 2), (1, 2)].iter().all(|&(a, b)| !step(a).conflicts_with(step(b)))
+                        let (from, to) = (
+                            [first, second.into(), third.into()],
+                            [to_first, to_second.into(), to_third.into()],
+                        );
+                        let step = |piece: usize| Move {
+                            from: from[piece] as u32,
+                            to: to[piece] as u32,
+                        };
+                        [(0, 1), (0, 2), (1, 2)]
+                            .iter()
+                            .all(|&(a, b)| !step(a).conflicts_with(step(b)))
                     })?;
                     Some((to_first, to_second, *to_third))
                 })

@@ -45,7 +45,11 @@ impl Scratch {
     fn spread<S: Simd>(&mut self, simd: S, board: &Board, second: Square, thirds: Lanes<S>) {
         let moves = &board.moves[usize::from(second)];
         // Three is the commonest count, and padding is harmless.
-        let count = if board.move_counts[usize::from(second)] <= 3 { 3 } else { 5 };
+        let count = if board.move_counts[usize::from(second)] <= 3 {
+            3
+        } else {
+            5
+        };
         for &to in &moves[..count] {
             self.add(simd, to, thirds);
         }
@@ -59,15 +63,24 @@ impl Scratch {
 
     /// Empties the side's frontier into this. Walls and collisions are left for `move_first`.
     #[inline(always)]
-    pub fn move_second_and_third<S: Simd>(&mut self, simd: S, board: &Board, side: &mut Side) -> Result<(), Stop> {
-        self.firsts.drain(..).for_each(|first| self.planes[first] = Default::default());
+    pub fn move_second_and_third<S: Simd>(
+        &mut self,
+        simd: S,
+        board: &Board,
+        side: &mut Side,
+    ) -> Result<(), Stop> {
+        self.firsts
+            .drain(..)
+            .for_each(|first| self.planes[first] = Default::default());
         self.moved.clear();
         self.tangled.clear();
         for Plane { first, rows } in side.planes.drain(..) {
             self.lease.reserve(&mut self.moved, board.count)?;
             self.lease.reserve(&mut self.tangled, rows.len())?;
             let (first_moved, first_tangled) = (self.moved.len(), self.tangled.len());
-            let around_first = Square::try_from(first).map_or(&Bitboard::EMPTY, Bitboard::around).load(simd);
+            let around_first = Square::try_from(first)
+                .map_or(&Bitboard::EMPTY, Bitboard::around)
+                .load(simd);
             for row in &side.rows[rows] {
                 let thirds = row.thirds.load(simd);
                 let touching = (thirds | Bitboard::single(row.second).load(simd)) & around_first
@@ -78,12 +91,20 @@ impl Scratch {
                     self.tangled.push(*row);
                 }
             }
-            let reached =
-                (std::mem::take(&mut side.seconds[first]).load(simd).dilate() & board.free.load(simd)).store();
+            let reached = (std::mem::take(&mut side.seconds[first]).load(simd).dilate()
+                & board.free.load(simd))
+            .store();
             for second in reached.squares() {
-                self.moved.push(Row { second, thirds: std::mem::take(&mut self.line[usize::from(second)]) });
+                self.moved.push(Row {
+                    second,
+                    thirds: std::mem::take(&mut self.line[usize::from(second)]),
+                });
             }
-            self.planes[first] = (first_moved..self.moved.len(), first_tangled..self.tangled.len(), reached);
+            self.planes[first] = (
+                first_moved..self.moved.len(),
+                first_tangled..self.tangled.len(),
+                reached,
+            );
             self.firsts.push(first);
         }
         side.rows.clear();
@@ -101,10 +122,19 @@ impl Scratch {
         moves_left: Option<u32>,
     ) -> Result<Option<State>, Stop> {
         side.depth += 1;
-        let in_time = moves_left.and_then(|moves| side.within.get(moves as usize)).copied().unwrap_or([board.free; 3]);
+        let in_time = moves_left
+            .and_then(|moves| side.within.get(moves as usize))
+            .copied()
+            .unwrap_or([board.free; 3]);
         let mut firsts = Bitboard::EMPTY;
-        self.firsts.iter().flat_map(|&first| Square::try_from(first)).for_each(|square| firsts.insert(square));
-        let on_board = (firsts.load(simd).dilate() & in_time[0].load(simd)).store().squares().map(First::from);
+        self.firsts
+            .iter()
+            .flat_map(|&first| Square::try_from(first))
+            .for_each(|square| firsts.insert(square));
+        let on_board = (firsts.load(simd).dilate() & in_time[0].load(simd))
+            .store()
+            .squares()
+            .map(First::from);
         for first in on_board.chain((self.firsts[0] == OFF_BOARD).then_some(OFF_BOARD)) {
             let reached = self.gather(simd, board, first);
             self.keep_new(simd, board, side, first, &reached, &in_time)?;
@@ -137,7 +167,10 @@ impl Scratch {
                 *gathered = (gathered.load(simd) | row.thirds.load(simd)).store();
             }
             for index in tangled {
-                let (second, thirds) = (self.tangled[index].second, self.tangled[index].thirds.load(simd));
+                let (second, thirds) = (
+                    self.tangled[index].second,
+                    self.tangled[index].thirds.load(simd),
+                );
                 let mut next = thirds.dilate();
                 if first != OFF_BOARD {
                     next = next & !barred(simd, thirds, origin as Square, first as Square);
@@ -163,7 +196,9 @@ impl Scratch {
         reached: &Bitboard,
         [_, seconds_in_time, thirds_in_time]: &[Bitboard; 3],
     ) -> Result<(), Stop> {
-        let vacant = !Square::try_from(first).map_or(&Bitboard::EMPTY, Bitboard::single).load(simd);
+        let vacant = !Square::try_from(first)
+            .map_or(&Bitboard::EMPTY, Bitboard::single)
+            .load(simd);
         let allowed_seconds = seconds_in_time.load(simd) & vacant;
         let allowed_thirds = thirds_in_time.load(simd) & vacant;
         for second in (reached.load(simd) & !allowed_seconds).store().squares() {
@@ -182,12 +217,18 @@ impl Scratch {
                 for (bits, mask) in side.marks_mut(row).0.iter_mut().zip(&masks) {
                     *bits = (bits.load(simd) | new & mask.load(simd)).store();
                 }
-                side.rows.push(Row { second, thirds: new.store() });
+                side.rows.push(Row {
+                    second,
+                    thirds: new.store(),
+                });
                 seconds = seconds | square;
             }
         }
         if side.rows.len() > first_row {
-            side.planes.push(Plane { first, rows: first_row..side.rows.len() });
+            side.planes.push(Plane {
+                first,
+                rows: first_row..side.rows.len(),
+            });
             side.seconds[first] = seconds.store();
         }
         Ok(())
