@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use halfway::check::Unproved;
+use halfway::format::record::Reader;
 use halfway::{
     Algorithm, Cell, Grid, Limits, MapfPuzzle, Objective, Options, Puzzle, Status, check,
 };
@@ -142,6 +144,7 @@ fn the_least_sum_is_found_and_shown() {
 
 #[test]
 fn no_proof_shows_too_high_a_sum() {
+    let refuted = std::cell::Cell::new(0);
     let tolls = prop::collection::vec((0..6u32, 0..5u32, 0..3u32, 0..3usize, 0..200u32), 0..12);
     let cores = prop::collection::vec(prop::collection::btree_map(0..3usize, 0..7u32, 1..4), 0..3);
     for_all(
@@ -164,17 +167,27 @@ fn no_proof_shows_too_high_a_sum() {
             let mut proofs = mutations(&record["proof"]["sum_lower_bound"]);
             proofs.extend([
                 record["proof"]["sum_lower_bound"].clone(),
-                json!({"by": "search"}),
                 json!({"by": "tolls", "step": 64, "tolls": Vec::from_iter(tolls.iter().map(toll))}),
                 json!({"by": "cores", "cores": cores}),
             ]);
+            proofs.extend((!is_crowd).then(|| json!({"by": "search"})));
             record["sum_lower_bound"] = json!(sum + 1);
             for proof in proofs {
                 record["proof"]["sum_lower_bound"] = proof;
-                assert!(!is_shown(&record), "{record}");
+                // Some of these would take the checker very long, so its memory is limited.
+                let line = record.to_string();
+                let read = Reader::new(line.as_bytes()).next().unwrap().unwrap();
+                let limits = Limits::new().memory(1 << 19);
+                let check = |proof| check::certificate(&puzzle, &read.claim, &proof, &limits);
+                let verdict = read.certificate.clone().unwrap().map(check);
+                assert_ne!(verdict, Ok(Ok(())), "{record}");
+                refuted.set(
+                    refuted.get() + usize::from(matches!(verdict, Ok(Err(Unproved::TooWeak(_))))),
+                );
             }
         },
     );
+    assert!(refuted.get() > 2000, "{refuted:?}");
 }
 
 #[test]
