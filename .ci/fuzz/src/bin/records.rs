@@ -6,10 +6,10 @@ use halfway::format::record::{PuzzleReader, Reader, RequestReader, Writer};
 use halfway_fuzz::{accept, check_proof, draw, exercise};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    Reader::new(bytes)
-        .filter_map(accept)
-        .inspect(|record| _ = check_proof(record))
-        .for_each(draw);
+    Reader::new(bytes).filter_map(accept).for_each(|record| {
+        _ = check_proof(&record);
+        draw(record);
+    });
     PuzzleReader::new(bytes).take(2).for_each(exercise);
     for request in RequestReader::new(bytes, true) {
         let (mut writer, mut line) = (Writer::new(1), Vec::new());
