@@ -3,9 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Algorithm, Certificate, Objective, Options, Plan, Proof, SumArgument, SumProof};
+use super::{Certificate, Finding, Objective, Options, Plan, Proof, Stats, SumArgument, SumProof};
 use crate::limits::{Budget, Stop};
-use crate::search::Outcome;
 
 /// What is known about a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,44 +46,6 @@ impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.name())
     }
-}
-
-/// What a solver spent.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The method asked for.
-    pub algorithm: Algorithm,
-    /// The seed.
-    pub seed: u64,
-    /// The threads allowed.
-    pub threads: usize,
-    /// States visited. Methods differ in what they count as one.
-    pub states: u64,
-    /// The most bytes held in search tables at one time.
-    pub memory: usize,
-    /// Wall time in all.
-    pub time: Duration,
-    /// When the first plan was found, from solvers that improve a plan over time.
-    pub first_plan_time: Option<Duration>,
-    /// When the answer was proved, from the same solvers.
-    pub proved_time: Option<Duration>,
-    /// The processor time of all threads, from the same solvers.
-    pub cpu_time: Option<Duration>,
-    /// Up to 200 of the moments at which the plan or the bound improved, from the same solvers.
-    pub history: Vec<Milestone>,
-}
-
-/// The best plan and the bound at one moment. They are sums of costs where the objective has those, and else lengths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Milestone {
-    /// Since the solver began.
-    pub time: Duration,
-    /// Of the best plan.
-    pub cost: u64,
-    /// The lower bound.
-    pub bound: u64,
 }
 
 /// A lower bound on the sum of costs.
@@ -256,71 +217,6 @@ fn better_plan(first: Option<Plan>, second: Option<Plan>, objective: Objective) 
             cost_of(plan, objective)
         })),
         (first, second) => first.or(second),
-    }
-}
-
-/// What one method of search hands back, before it is checked and given a status.
-#[derive(Debug)]
-pub(crate) struct Finding {
-    pub plan: Option<Plan>,
-    /// `None` if no plan exists.
-    pub lower_bound: Option<u32>,
-    pub proof: Proof,
-    pub sum_bound: Option<(u64, SumArgument)>,
-    pub stopped: Option<Stop>,
-    pub timeline: Timeline,
-}
-
-/// From solvers that improve a plan over time. See [`Stats`].
-#[derive(Debug, Default)]
-pub(crate) struct Timeline {
-    pub first_plan: Option<Duration>,
-    pub proved: Option<Duration>,
-    pub cpu: Option<Duration>,
-    pub history: Vec<Milestone>,
-}
-
-impl Finding {
-    /// A bound and no plan.
-    pub fn bound(lower_bound: Option<u32>, proof: Proof) -> Self {
-        Self {
-            plan: None,
-            lower_bound,
-            proof,
-            sum_bound: None,
-            stopped: None,
-            timeline: Timeline::default(),
-        }
-    }
-
-    pub fn shortest(plan: Plan, proof: Proof) -> Self {
-        let length = plan.length();
-        Self {
-            plan: Some(plan),
-            ..Self::bound(Some(length), proof)
-        }
-    }
-
-    pub fn stopped(reason: Stop, lower_bound: u32) -> Self {
-        Self {
-            stopped: Some(reason),
-            ..Self::bound(Some(lower_bound), Proof::Search)
-        }
-    }
-
-    pub fn of_search<State>(
-        outcome: Outcome<State>,
-        plan_of: impl FnOnce(Vec<State>) -> Plan,
-    ) -> Self {
-        match outcome {
-            Outcome::Shortest(path) => Self::shortest(plan_of(path), Proof::Search),
-            Outcome::Unsolvable => Self::bound(None, Proof::Search),
-            Outcome::OverMaxMoves { lower_bound } => Self::bound(Some(lower_bound), Proof::Search),
-            Outcome::Stopped {
-                reason,
-                lower_bound,
-            } => Self::stopped(reason, lower_bound),
-        }
     }
 }
 

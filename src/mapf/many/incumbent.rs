@@ -117,6 +117,11 @@ impl<'a> Incumbent<'a> {
             .sum_horizon(self.length(), self.options.limits.max_moves)
     }
 
+    /// The same, as the time by which every agent must be home.
+    pub fn latest_arrival(&self) -> u32 {
+        self.sum_horizon().unwrap_or(u32::MAX)
+    }
+
     pub fn work_at_last_gain(&self) -> u64 {
         self.score().work_at_last_gain
     }

@@ -16,6 +16,22 @@ pub(super) trait Method<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop>;
 }
 
+/// A method whose tables are made at its first turn, and which a stop may leave half changed.
+pub(super) trait Resumable<'a>: Sized {
+    fn begin(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop>;
+
+    fn resume(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop>;
+}
+
+impl<'a, State: Resumable<'a>> Method<'a> for Option<State> {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut state = self.take().map_or_else(|| State::begin(desk, budget), Ok)?;
+        state.resume(desk, work, budget)?;
+        *self = Some(state);
+        Ok(())
+    }
+}
+
 /// What the methods of one thread share.
 pub(super) struct Desk<'a> {
     pub instance: &'a Instance,

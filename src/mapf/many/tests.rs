@@ -105,22 +105,24 @@ fn the_methods_together_prove_the_exact_answer() {
 }
 
 /// These puzzles are too small for `solve` to start threads, so the portfolio is run directly.
+pub(super) fn run_on_threads(
+    instance: &Instance,
+    incumbent: &Incumbent<'_>,
+    seed: u64,
+    budget: &Budget,
+) {
+    let options = Options::new().threads(2 + seed as usize % 3).seed(seed);
+    let budget = budget.phase(Duration::ZERO, incumbent.settled());
+    portfolio::run(instance, incumbent, &options, Level::new(), &budget);
+}
+
 #[test]
 fn several_threads_prove_the_exact_answer() {
     let mut above_distance = 0;
     for (seed, puzzle) in (0..).zip(crowded_puzzles(7, 600)) {
         with_instance(&puzzle, |instance, incumbent, budget| {
-            let (options, by_distance) = (
-                Options::new().threads(2 + seed as usize % 3).seed(seed),
-                incumbent.bound(),
-            );
-            portfolio::run(
-                instance,
-                incumbent,
-                &options,
-                Level::new(),
-                &budget.phase(Duration::ZERO, incumbent.settled()),
-            );
+            let by_distance = incumbent.bound();
+            run_on_threads(instance, incumbent, seed, budget);
             let expected = exact_length(&puzzle);
             assert!(incumbent.is_settled());
             assert_eq!(

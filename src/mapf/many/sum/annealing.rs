@@ -11,7 +11,7 @@ use super::traffic::{MAX_PRICE, Traffic};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::{Instance, Route, node_at};
-use crate::mapf::many::method::{Desk, Method};
+use crate::mapf::many::method::{Desk, Resumable};
 use crate::mapf::many::policy::Cycles;
 use crate::mapf::rules::Resource;
 
@@ -29,27 +29,6 @@ const GROWTH: f64 = 4.0;
 const OVERRUN: (f64, f64) = (0.02, 100.0);
 /// The share of the time left by which a cycle reaches its planned end.
 const TIME_SHARE: f64 = 0.5;
-
-#[derive(Default)]
-pub(in crate::mapf::many) struct Annealing<'a>(Option<Negotiation<'a>>);
-
-impl<'a> Method<'a> for Annealing<'a> {
-    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut negotiation = self
-            .0
-            .take()
-            .map_or_else(|| Negotiation::new(desk, budget), Ok)?;
-        let mut meter = budget.meter();
-        while meter.spent() < work {
-            negotiation.advance(desk, budget, &mut meter)?;
-            if desk.cycles == Cycles::Over {
-                return Ok(());
-            }
-        }
-        self.0 = Some(negotiation);
-        Ok(())
-    }
-}
 
 /// One rise of the price.
 struct Cycle {
@@ -96,7 +75,7 @@ struct Standing {
     paid: u32,
 }
 
-struct Negotiation<'a> {
+pub(in crate::mapf::many) struct Annealing<'a> {
     instance: &'a Instance,
     pathfinder: Pathfinder<'a>,
     traffic: Traffic<'a>,
@@ -109,8 +88,8 @@ struct Negotiation<'a> {
     lease: Lease,
 }
 
-impl<'a> Negotiation<'a> {
-    fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+impl<'a> Resumable<'a> for Annealing<'a> {
+    fn begin(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
         let steps: usize = instance
             .agents
@@ -129,6 +108,16 @@ impl<'a> Negotiation<'a> {
         })
     }
 
+    fn resume(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut meter = budget.meter();
+        while meter.spent() < work && desk.cycles != Cycles::Over {
+            self.advance(desk, budget, &mut meter)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Annealing<'a> {
     /// One round.
     fn advance(
         &mut self,
@@ -137,7 +126,7 @@ impl<'a> Negotiation<'a> {
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
         self.traffic.price = self.cycle.price();
-        let horizon = desk.incumbent.sum_horizon().unwrap_or(u32::MAX);
+        let horizon = desk.incumbent.latest_arrival();
         let mut order = Vec::from_iter(0..self.routes.len());
         self.pathfinder.rng.shuffle(&mut order);
         let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;

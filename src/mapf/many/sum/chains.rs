@@ -9,7 +9,7 @@ use super::traffic::{MAX_PRICE, Traffic};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::{Instance, Route, drop_final_waits, move_at, node_at, sum_of_costs};
-use crate::mapf::many::method::{Desk, Method};
+use crate::mapf::many::method::{Desk, Resumable};
 
 /// A chain's first price for a conflict, in steps, is drawn from this range.
 const FIRST_PRICES: (f64, f64) = (0.4, 3.2);
@@ -21,35 +21,8 @@ const MOST_WAITING: usize = 10;
 /// The share of the chains that may lose a step, which gets the walk out of a local minimum.
 const UPHILL_SHARE: f64 = 0.05;
 
-#[derive(Default)]
-pub(in crate::mapf::many) struct Chains<'a>(Option<Walk<'a>>);
-
-impl<'a> Method<'a> for Chains<'a> {
-    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut walk = self.0.take().map_or_else(|| Walk::new(desk, budget), Ok)?;
-        let (mut meter, horizon) = (
-            budget.meter(),
-            desk.incumbent.sum_horizon().unwrap_or(u32::MAX),
-        );
-        let is_late = |route: &Route| route.len() as u32 - 1 > horizon;
-        if desk.incumbent.sum() < Some(walk.least) || walk.routes.iter().any(is_late) {
-            walk.start_from(&desk.incumbent.routes().unwrap_or_default(), &mut meter)?;
-        }
-        while meter.spent() < work {
-            walk.try_chain(horizon, &mut meter)?;
-        }
-        let sum = sum_of_costs(&walk.routes);
-        if sum < walk.least {
-            walk.least = sum;
-            desk.incumbent.offer(walk.routes.clone())?;
-        }
-        self.0 = Some(walk);
-        Ok(())
-    }
-}
-
 /// A random walk among plans.
-struct Walk<'a> {
+pub(in crate::mapf::many) struct Chains<'a> {
     instance: &'a Instance,
     pathfinder: Pathfinder<'a>,
     /// Invariant between chains: it holds `routes`, which are free of conflicts, and no history.
@@ -60,8 +33,8 @@ struct Walk<'a> {
     lease: Lease,
 }
 
-impl<'a> Walk<'a> {
-    fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+impl<'a> Resumable<'a> for Chains<'a> {
+    fn begin(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let pathfinder = Pathfinder::new(desk, budget)?;
         let traffic = Traffic::new(pathfinder.strips, budget)?;
         Ok(Self {
@@ -74,6 +47,25 @@ impl<'a> Walk<'a> {
         })
     }
 
+    fn resume(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let (mut meter, horizon) = (budget.meter(), desk.incumbent.latest_arrival());
+        let is_late = |route: &Route| route.len() as u32 - 1 > horizon;
+        if desk.incumbent.sum() < Some(self.least) || self.routes.iter().any(is_late) {
+            self.start_from(&desk.incumbent.routes().unwrap_or_default(), &mut meter)?;
+        }
+        while meter.spent() < work {
+            self.try_chain(horizon, &mut meter)?;
+        }
+        let sum = sum_of_costs(&self.routes);
+        if sum < self.least {
+            self.least = sum;
+            desk.incumbent.offer(self.routes.clone())?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Chains<'a> {
     fn start_from(&mut self, routes: &[Route], meter: &mut Meter<'_>) -> Result<(), Stop> {
         self.routes
             .drain(..)

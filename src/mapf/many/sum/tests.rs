@@ -1,7 +1,5 @@
 //! Holds each method, alone, to the exact search. The library's tests hold that to a naive one.
 
-use std::time::Duration;
-
 use fastrand::Rng;
 
 use super::{Annealing, Chains, Cores, Exact, Tolls};
@@ -11,10 +9,9 @@ use crate::mapf::many::incumbent::Incumbent;
 use crate::mapf::many::lacam::Planner;
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy::Cycles;
-use crate::mapf::many::portfolio;
 use crate::mapf::many::routing::Strips;
-use crate::mapf::many::tests::{assert_legal, crowded_puzzles, with_instance};
-use crate::{MapfPuzzle, Objective, Options};
+use crate::mapf::many::tests::{assert_legal, crowded_puzzles, run_on_threads, with_instance};
+use crate::{MapfPuzzle, Objective};
 
 type Make = for<'a> fn(&'a Instance) -> Box<dyn Method<'a> + 'a>;
 
@@ -68,9 +65,9 @@ fn solvable_puzzles(seed: u64, count: usize) -> impl Iterator<Item = (MapfPuzzle
 #[test]
 fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
     let methods: [Make; 4] = [
-        |_| Box::new(Annealing::default()),
-        |_| Box::new(Chains::default()),
-        |_| Box::new(Tolls::default()),
+        |_| Box::new(None::<Annealing<'_>>),
+        |_| Box::new(None::<Chains<'_>>),
+        |_| Box::new(None::<Tolls<'_>>),
         |_| Box::new(Cores::new()),
     ];
     let (levels, mut reached) = (every_level(), [0; 4]);
@@ -90,20 +87,12 @@ fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
     assert!(reached.iter().all(|&count| count > 20), "{reached:?}");
 }
 
-/// These puzzles are too small for `solve` to start threads, so the portfolio is run directly.
 #[test]
 fn several_threads_prove_the_least_sum() {
     let mut solved = 0;
     for (seed, (puzzle, least)) in (0..).zip(solvable_puzzles(2, 200)) {
         with_instance(&puzzle, |instance, incumbent, budget| {
-            let options = Options::new().threads(2 + seed as usize % 2).seed(seed);
-            portfolio::run(
-                instance,
-                incumbent,
-                &options,
-                Level::new(),
-                &budget.phase(Duration::ZERO, incumbent.settled()),
-            );
+            run_on_threads(instance, incumbent, seed, budget);
             assert_eq!(
                 (incumbent.sum(), incumbent.sum_bound()),
                 (Some(least), least),

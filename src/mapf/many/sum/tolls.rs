@@ -14,7 +14,7 @@ use super::traffic::Traffic;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::{Instance, Route};
-use crate::mapf::many::method::{Desk, Method};
+use crate::mapf::many::method::{Desk, Resumable};
 use crate::mapf::many::routing::{Side, Strips, Tariff};
 use crate::mapf::rules::Resource;
 use crate::model::{SumArgument, Toll};
@@ -30,24 +30,6 @@ const STEADY_ROUNDS: f32 = 20.0;
 const MAX_EXCESS: f32 = 2.0;
 /// The weight of the earlier rounds in a resource's excess.
 const MOMENTUM: f32 = 0.8;
-
-#[derive(Default)]
-pub(in crate::mapf::many) struct Tolls<'a>(Option<Ascent<'a>>);
-
-impl<'a> Method<'a> for Tolls<'a> {
-    fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let mut ascent = self
-            .0
-            .take()
-            .map_or_else(|| Ascent::new(desk, budget), Ok)?;
-        let mut meter = budget.meter();
-        while meter.spent() < work {
-            ascent.advance(desk, &mut meter)?;
-        }
-        self.0 = Some(ascent);
-        Ok(())
-    }
-}
 
 /// The tolls as the router reads them.
 struct Table<'a> {
@@ -142,7 +124,7 @@ impl Multiplier {
     }
 }
 
-struct Ascent<'a> {
+pub(in crate::mapf::many) struct Tolls<'a> {
     instance: &'a Instance,
     pathfinder: Pathfinder<'a>,
     /// Invariant: it holds the whole value of each multiplier, and no other toll.
@@ -157,8 +139,8 @@ struct Ascent<'a> {
     lease: Lease,
 }
 
-impl<'a> Ascent<'a> {
-    fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+impl<'a> Resumable<'a> for Tolls<'a> {
+    fn begin(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
         let (strips, steps) = (
             pathfinder.strips,
@@ -194,12 +176,19 @@ impl<'a> Ascent<'a> {
         })
     }
 
+    fn resume(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
+        let mut meter = budget.meter();
+        while meter.spent() < work {
+            self.advance(desk, &mut meter)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Tolls<'a> {
     /// Finds the bound of these tolls, and then changes them.
     fn advance(&mut self, desk: &Desk<'a>, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let (horizon, step) = (
-            desk.incumbent.sum_horizon().unwrap_or(u32::MAX),
-            u64::from(STEP),
-        );
+        let (horizon, step) = (desk.incumbent.latest_arrival(), u64::from(STEP));
         let mut paid = 0;
         for (number, route) in self.routes.iter_mut().enumerate() {
             let (price, distance) = (

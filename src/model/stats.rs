@@ -1,0 +1,52 @@
+//! What a solver spent, and how its answer improved.
+
+use std::time::Duration;
+
+use super::Algorithm;
+
+/// What a solver spent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The method asked for.
+    pub algorithm: Algorithm,
+    /// The seed.
+    pub seed: u64,
+    /// The threads allowed.
+    pub threads: usize,
+    /// States visited. Methods differ in what they count as one.
+    pub states: u64,
+    /// The most bytes held in search tables at one time.
+    pub memory: usize,
+    /// Wall time in all.
+    pub time: Duration,
+    /// When the first plan was found, from solvers that improve a plan over time.
+    pub first_plan_time: Option<Duration>,
+    /// When the answer was proved, from the same solvers.
+    pub proved_time: Option<Duration>,
+    /// The processor time of all threads, from the same solvers.
+    pub cpu_time: Option<Duration>,
+    /// Up to 200 of the moments at which the plan or the bound improved, from the same solvers.
+    pub history: Vec<Milestone>,
+}
+
+/// The best plan and the bound at one moment. They are sums of costs where the objective has those, and else lengths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// Since the solver began.
+    pub time: Duration,
+    /// Of the best plan.
+    pub cost: u64,
+    /// The lower bound.
+    pub bound: u64,
+}
+
+/// From solvers that improve a plan over time. See [`Stats`].
+#[derive(Debug, Default)]
+pub(crate) struct Timeline {
+    pub first_plan: Option<Duration>,
+    pub proved: Option<Duration>,
+    pub cpu: Option<Duration>,
+    pub history: Vec<Milestone>,
+}
