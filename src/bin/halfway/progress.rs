@@ -1,11 +1,14 @@
 //! The line that shows a long case's plan and bound closing in.
+//!
+//! `indicatif` would link the C maths library, whose loading adds a tenth to a short run.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use console::{Term, truncate_str};
 use halfway::Progress;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::lock::lock;
 
@@ -16,13 +19,13 @@ const SHOWN_AFTER: Duration = Duration::from_millis(300);
 pub struct ProgressLine {
     /// The cases under way: when each began, and how far it has come. The line shows the first.
     cases: Mutex<BTreeMap<u64, (Instant, Progress)>>,
-    shown: Mutex<Option<ProgressBar>>,
+    is_shown: AtomicBool,
 }
 
 impl ProgressLine {
-    /// `None` unless standard error is a terminal.
+    /// `None` unless standard error is a terminal that can redraw a line.
     pub fn new() -> Option<Self> {
-        std::io::IsTerminal::is_terminal(&std::io::stderr()).then(Self::default)
+        (Term::stderr().is_term() && !console::is_dumb()).then(Self::default)
     }
 
     pub fn update(&self, case: u64, progress: Progress) {
@@ -41,23 +44,22 @@ impl ProgressLine {
             return;
         };
         if began.elapsed() >= SHOWN_AFTER {
-            let style =
-                || ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-            let mut shown = lock(&self.shown);
-            let bar = shown.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style()));
-            bar.set_message(format!(
-                "case {case}: {}, {:.1} s",
-                in_words(progress),
-                began.elapsed().as_secs_f64()
-            ));
+            let seconds = began.elapsed().as_secs_f64();
+            let line = format!("case {case}: {}, {seconds:.1} s", in_words(progress));
+            let terminal = Term::buffered_stderr();
+            let width = usize::from(terminal.size().1).saturating_sub(1);
+            let _ = terminal
+                .clear_line()
+                .and_then(|()| terminal.write_str(&truncate_str(&line, width, "")))
+                .and_then(|()| terminal.flush());
+            self.is_shown.store(true, Relaxed);
         }
     }
 
     pub fn erase(&self) {
-        lock(&self.shown)
-            .take()
-            .iter()
-            .for_each(ProgressBar::finish_and_clear);
+        if self.is_shown.swap(false, Relaxed) {
+            let _ = Term::stderr().clear_line();
+        }
     }
 }
 

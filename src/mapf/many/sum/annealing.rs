@@ -15,8 +15,10 @@ use crate::mapf::many::method::{Desk, Resumable};
 use crate::mapf::many::policy::Cycles;
 use crate::mapf::rules::Resource;
 
-/// The price of a conflict, in steps, at the start of a cycle and at its planned end.
-const PRICES: (f64, f64) = (0.45, 3.0);
+/// The price of a conflict, in steps, at the start of a cycle.
+const FIRST_PRICE: f64 = 0.45;
+/// By its planned end, the price has been multiplied by the first so many times, to about 3 steps.
+const RISE: (f64, f64) = (1.005, 380.0);
 /// The share of that price which a round adds to the history of an overfull cell, and takes from an empty one's.
 const HISTORY_RATES: (f64, f64) = (0.5, 0.3);
 /// With so few agents in conflict, it is quicker to follow them than to look at every route.
@@ -60,7 +62,8 @@ impl Cycle {
     }
 
     fn price(&self) -> u16 {
-        let steps = PRICES.0 * (PRICES.1 / PRICES.0).powf(self.progress);
+        // `powf` would link the C maths library, which slows start-up and differs between systems.
+        let steps = FIRST_PRICE * RISE.0.powi((RISE.1 * self.progress) as i32);
         ((f64::from(STEP) * steps) as u16).min(MAX_PRICE)
     }
 }

@@ -11,10 +11,11 @@ use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::{Instance, Route, drop_final_waits, move_at, node_at, sum_of_costs};
 use crate::mapf::many::method::{Desk, Resumable};
 
-/// A chain's first price for a conflict, in steps, is drawn from this range.
-const FIRST_PRICES: (f64, f64) = (0.4, 3.2);
-/// Each link multiplies it by this.
+/// The least price for a conflict, in steps. Each link multiplies a chain's price by `RISE`, and it
+/// starts up to `MOST_SKIPPED` rises higher.
+const LEAST_PRICE: f64 = 0.4;
 const RISE: f64 = 1.3;
+const MOST_SKIPPED: i32 = 8;
 /// A chain is given up at so many links, or with more than so many agents waiting.
 const MOST_LINKS: usize = 40;
 const MOST_WAITING: usize = 10;
@@ -88,8 +89,7 @@ impl<'a> Chains<'a> {
         let drawn = [(); 2].map(|()| rng.usize(..agents.len()));
         let delay = |&agent: &usize| self.routes[agent].len() as u32 - 1 - agents[agent].distance;
         let mut waiting = Vec::from_iter(drawn.into_iter().max_by_key(delay));
-        let mut price =
-            f64::from(STEP) * FIRST_PRICES.0 * (FIRST_PRICES.1 / FIRST_PRICES.0).powf(rng.f64());
+        let mut price = f64::from(STEP) * LEAST_PRICE * RISE.powi(rng.i32(0..=MOST_SKIPPED));
         let mut saved = u32::from(rng.f64() < UPHILL_SHARE);
         let (mut links, mut contested) = (Vec::new(), Vec::new());
         while links.len() < MOST_LINKS
