@@ -37,7 +37,7 @@ mod model;
 pub mod render;
 pub mod search;
 
-pub use board::{Cell, Grid};
+pub use board::{Arrow, Cell, Grid};
 pub use limits::{Cancel, Limits, Stop};
 pub use model::{
     Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, MapfPuzzle, Milestone,

@@ -14,18 +14,28 @@ pub(crate) struct Graph {
     cells: Vec<Cell>,
     /// By [`Grid::index`]; meaningful for free cells only.
     nodes: Vec<Node>,
+    forward: Links,
+    /// `None` if every move can be undone.
+    backward: Option<Links>,
+    _lease: Lease,
+}
+
+/// The moves from each node, or else those to it.
+pub(crate) struct Links {
     /// Each node, then its neighbours, then the node again as padding.
     moves: Vec<[Node; 5]>,
     degrees: Vec<u8>,
-    _lease: Lease,
 }
 
 impl Graph {
     pub fn new(grid: &Grid, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let count = grid.free_count();
-        let (mut cells, mut moves, mut degrees) =
-            (lease.vec(count)?, lease.vec(count)?, lease.vec(count)?);
+        let (mut cells, mut forward) = (lease.vec(count)?, Links::new(count, &mut lease)?);
+        let mut backward = grid
+            .has_arrows()
+            .then(|| Links::new(count, &mut lease))
+            .transpose()?;
         let mut nodes = lease.zeroed(grid.area())?;
         let mut meter = budget.meter();
         for cell in grid.free_cells() {
@@ -33,18 +43,24 @@ impl Graph {
             let node = cells.len() as Node;
             nodes[grid.index(cell)] = node;
             cells.push(cell);
-            moves.push([node; 5]);
-            degrees.push(0);
             // The neighbours above and to the left already have their numbers.
-            for earlier in [(0, -1), (-1, 0)]
-                .into_iter()
-                .filter_map(|offset| cell.offset(offset))
-            {
-                if grid.is_free(earlier) {
-                    let other = nodes[grid.index(earlier)];
-                    for (from, to) in [(node as usize, other), (other as usize, node)] {
-                        degrees[from] += 1;
-                        moves[from][usize::from(degrees[from])] = to;
+            for (dx, dy) in [(0, -1), (-1, 0)] {
+                let Some(earlier) = cell
+                    .offset((dx, dy))
+                    .filter(|&earlier| grid.is_free(earlier))
+                else {
+                    continue;
+                };
+                let other = nodes[grid.index(earlier)];
+                for (from, to, origin, way) in [
+                    (node, other, cell, (dx, dy)),
+                    (other, node, earlier, (-dx, -dy)),
+                ] {
+                    if backward.is_none() || grid.step(origin, way).is_some() {
+                        forward.add(from, to);
+                        backward
+                            .iter_mut()
+                            .for_each(|backward| backward.add(to, from));
                     }
                 }
             }
@@ -53,8 +69,8 @@ impl Graph {
             grid: grid.clone(),
             cells,
             nodes,
-            moves,
-            degrees,
+            forward,
+            backward,
             _lease: lease,
         })
     }
@@ -82,7 +98,87 @@ impl Graph {
         cells.iter().map(|&cell| self.node(cell)).collect()
     }
 
+    /// The nodes that are at most `rows` rows from `node`.
+    pub fn rows_around(&self, node: Node, rows: u32) -> std::ops::Range<usize> {
+        let row = u32::from(self.cell(node).y);
+        let first = self
+            .cells
+            .partition_point(|cell| u32::from(cell.y) + rows < row);
+        first
+            ..self
+                .cells
+                .partition_point(|cell| u32::from(cell.y) <= row + rows)
+    }
+
+    #[inline]
+    pub fn forward(&self) -> &Links {
+        &self.forward
+    }
+
+    /// Every move, reversed.
+    #[inline]
+    pub fn backward(&self) -> &Links {
+        self.backward.as_ref().unwrap_or(&self.forward)
+    }
+
     /// Where a piece on `node` can be after one step: `node` itself first, then its neighbours.
+    #[inline]
+    pub fn moves(&self, node: Node) -> &[Node] {
+        self.forward.moves(node)
+    }
+
+    #[inline]
+    pub fn neighbours(&self, node: Node) -> &[Node] {
+        self.forward.neighbours(node)
+    }
+
+    /// A label for each node, the same for those that are joined, either way, without passing the
+    /// `closed` nodes. Those are labelled `UNREACHABLE`.
+    pub fn regions(
+        &self,
+        closed: &[Node],
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<u32>, Stop> {
+        let mut regions = lease.filled(self.len(), UNREACHABLE)?;
+        let mut scratch = lease.sibling();
+        let mut queue = scratch.vec(self.len())?;
+        closed
+            .iter()
+            .for_each(|&node| regions[node as usize] = node);
+        let both_ways = Vec::from_iter([&self.forward].into_iter().chain(&self.backward));
+        for node in 0..self.len() as Node {
+            if regions[node as usize] == UNREACHABLE {
+                regions[node as usize] = node;
+                queue.push(node);
+                flood(&both_ways, &mut queue, &mut regions, 0, meter)?;
+            }
+        }
+        closed
+            .iter()
+            .for_each(|&node| regions[node as usize] = UNREACHABLE);
+        Ok(regions)
+    }
+}
+
+impl Links {
+    fn new(nodes: usize, lease: &mut Lease) -> Result<Self, Stop> {
+        let mut moves = lease.vec(nodes)?;
+        moves.extend((0..nodes as Node).map(|node| [node; 5]));
+        Ok(Self {
+            moves,
+            degrees: lease.zeroed(nodes)?,
+        })
+    }
+
+    #[inline]
+    fn add(&mut self, from: Node, to: Node) {
+        let degree = &mut self.degrees[from as usize];
+        *degree += 1;
+        self.moves[from as usize][usize::from(*degree)] = to;
+    }
+
+    /// `node` itself first, then its neighbours.
     #[inline]
     pub fn moves(&self, node: Node) -> &[Node] {
         &self.moves[node as usize][..=usize::from(self.degrees[node as usize])]
@@ -99,71 +195,46 @@ impl Graph {
         &self.moves(node)[1..]
     }
 
-    /// The steps from every node to the nearest of `targets`, held under `lease`.
+    /// The steps along these links from the nearest of `sources` to every node, held under `lease`.
     pub fn distances(
         &self,
-        targets: &[Node],
+        sources: &[Node],
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<u32>, Stop> {
-        let mut distances = lease.filled(self.len(), UNREACHABLE)?;
+        let mut distances = lease.filled(self.moves.len(), UNREACHABLE)?;
         let mut scratch = lease.sibling();
-        let mut queue = scratch.vec(self.len())?;
-        queue.extend(targets);
-        targets
+        let mut queue = scratch.vec(self.moves.len())?;
+        queue.extend(sources);
+        sources
             .iter()
-            .for_each(|&target| distances[target as usize] = 0);
-        self.flood(&mut queue, &mut distances, 1, meter)?;
+            .for_each(|&source| distances[source as usize] = 0);
+        flood(&[self], &mut queue, &mut distances, 1, meter)?;
         Ok(distances)
     }
+}
 
-    /// A label for each node, the same for those that are joined without passing the `closed`
-    /// nodes. Those are labelled `UNREACHABLE`.
-    pub fn regions(
-        &self,
-        closed: &[Node],
-        lease: &mut Lease,
-        meter: &mut Meter<'_>,
-    ) -> Result<Vec<u32>, Stop> {
-        let mut regions = lease.filled(self.len(), UNREACHABLE)?;
-        let mut scratch = lease.sibling();
-        let mut queue = scratch.vec(self.len())?;
-        closed
-            .iter()
-            .for_each(|&node| regions[node as usize] = node);
-        for node in 0..self.len() as Node {
-            if regions[node as usize] == UNREACHABLE {
-                regions[node as usize] = node;
-                queue.push(node);
-                self.flood(&mut queue, &mut regions, 0, meter)?;
-            }
-        }
-        closed
-            .iter()
-            .for_each(|&node| regions[node as usize] = UNREACHABLE);
-        Ok(regions)
-    }
-
-    /// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step.
-    fn flood(
-        &self,
-        queue: &mut Vec<Node>,
-        labels: &mut [u32],
-        rise: u32,
-        meter: &mut Meter<'_>,
-    ) -> Result<(), Stop> {
-        let mut head = 0;
-        while let Some(&node) = queue.get(head) {
-            meter.spend(3)?;
-            head += 1;
-            for &neighbour in self.neighbours(node) {
+/// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step.
+fn flood(
+    ways: &[&Links],
+    queue: &mut Vec<Node>,
+    labels: &mut [u32],
+    rise: u32,
+    meter: &mut Meter<'_>,
+) -> Result<(), Stop> {
+    let mut head = 0;
+    while let Some(&node) = queue.get(head) {
+        meter.spend(3)?;
+        head += 1;
+        for links in ways {
+            for &neighbour in links.neighbours(node) {
                 if labels[neighbour as usize] == UNREACHABLE {
                     labels[neighbour as usize] = labels[node as usize] + rise;
                     queue.push(neighbour);
                 }
             }
         }
-        queue.clear();
-        Ok(())
     }
+    queue.clear();
+    Ok(())
 }

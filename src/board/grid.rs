@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Cell;
+use super::{Arrow, Cell};
 use crate::bits::ones;
 
 /// A rectangle of cells, each free or blocked. Clones share their storage.
@@ -21,6 +21,8 @@ pub struct Grid {
     height: u16,
     /// One bit for each free cell. Each row starts a new word.
     words: Arc<[u64]>,
+    /// By [`Self::index`], if there are any.
+    arrows: Option<Arc<[Option<Arrow>]>>,
 }
 
 impl Grid {
@@ -40,6 +42,7 @@ impl Grid {
             width,
             height,
             words: (0..words_per_row * usize::from(height)).map(word).collect(),
+            arrows: None,
         }
     }
 
@@ -55,6 +58,49 @@ impl Grid {
                 .get(usize::from(cell.x))
                 .is_some_and(|&mark| mark != b'#')
         })
+    }
+
+    /// The same grid with one-way lanes. `arrow` is asked about each free cell.
+    ///
+    /// ```
+    /// use halfway::{Arrow, Cell, Grid};
+    ///
+    /// let grid = Grid::from_rows(&["..#"]).with_arrows(|cell| (cell.x == 1).then_some(Arrow::Left));
+    /// assert_eq!(grid.arrow(Cell::new(1, 0)), Some(Arrow::Left));
+    /// assert_eq!(grid.to_string(), ".<#\n");
+    /// ```
+    #[must_use]
+    pub fn with_arrows(self, mut arrow: impl FnMut(Cell) -> Option<Arrow>) -> Self {
+        let mut arrows = Vec::new();
+        for cell in self.free_cells() {
+            if let Some(arrow) = arrow(cell) {
+                arrows.resize(self.area(), None);
+                arrows[self.index(cell)] = Some(arrow);
+            }
+        }
+        let arrows = (!arrows.is_empty()).then(|| arrows.into());
+        Self { arrows, ..self }
+    }
+
+    /// The arrow on `cell`, if that is part of a one-way lane.
+    #[inline]
+    pub fn arrow(&self, cell: Cell) -> Option<Arrow> {
+        self.arrows.as_ref().filter(|_| self.contains(cell))?[self.index(cell)]
+    }
+
+    pub(crate) fn has_arrows(&self) -> bool {
+        self.arrows.is_some()
+    }
+
+    /// The free cell at `offset` from `cell`, unless an arrow bars the move there.
+    #[inline]
+    pub(crate) fn step(&self, cell: Cell, (dx, dy): (i16, i16)) -> Option<Cell> {
+        let bars = |end| {
+            self.arrow(end)
+                .is_some_and(|arrow| arrow.offset() == (-dx, -dy))
+        };
+        cell.offset((dx, dy))
+            .filter(|&next| self.is_free(next) && !bars(cell) && !bars(next))
     }
 
     /// The number of columns.
@@ -112,12 +158,12 @@ impl Grid {
         &self.words[usize::from(y) * words_per_row..][..words_per_row]
     }
 
-    /// Row `y` drawn with `#` and `.`.
+    /// Row `y` drawn with `#`, `.` and arrows.
     pub(crate) fn drawn_row(&self, y: u16) -> String {
         (0..self.width)
             .map(|x| {
                 if self.is_free(Cell::new(x, y)) {
-                    '.'
+                    self.arrow(Cell::new(x, y)).map_or('.', Arrow::mark)
                 } else {
                     '#'
                 }
@@ -126,7 +172,7 @@ impl Grid {
     }
 }
 
-/// Draws the grid with `#` and `.`, one line a row.
+/// Draws the grid with `#`, `.` and any arrows, one line a row.
 impl fmt::Display for Grid {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (0..self.height).try_for_each(|y| writeln!(formatter, "{}", self.drawn_row(y)))

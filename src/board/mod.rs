@@ -1,16 +1,20 @@
 //! Boards: cells, grids, the graph of free cells, distances and bitboards. Knows no rules.
 
+mod arrow;
 mod bitboard;
 mod cell;
+mod explorer;
 mod graph;
 mod grid;
 mod ruler;
 pub(crate) mod simd;
 mod slope;
 
+pub use arrow::Arrow;
 pub(crate) use bitboard::{Bitboard, Lanes, Square};
 pub use cell::Cell;
-pub(crate) use graph::{Graph, Node, UNREACHABLE};
+pub(crate) use explorer::Explorer;
+pub(crate) use graph::{Graph, Links, Node, UNREACHABLE};
 pub use grid::Grid;
 pub(crate) use ruler::Ruler;
-pub(crate) use slope::{Slope, Tiles};
+pub(crate) use slope::{CLIFF, Slope, Tiles};

@@ -37,8 +37,8 @@ impl<'a> Ruler<'a> {
                 {
                     let neighbours = [(1, 0), (-1, 0), (0, 1), (0, -1)]
                         .into_iter()
-                        .filter_map(|way| cell.offset(way));
-                    for next in neighbours.filter(|&next| self.grid.is_free(next)) {
+                        .filter_map(|way| self.grid.step(cell, way));
+                    for next in neighbours {
                         if next.manhattan(goal) < cell.manhattan(goal) {
                             &mut current
                         } else {
@@ -63,10 +63,12 @@ fn it_agrees_with_breadth_first_search() {
         fastrand::Rng::with_seed(1),
         crate::limits::Budget::new(&crate::Limits::new()),
     );
-    let grid = Grid::from_fn(40, 30, |_| rng.u8(..100) >= 35);
+    let grid = Grid::from_fn(40, 30, |_| rng.u8(..100) >= 35)
+        .with_arrows(|_| super::Arrow::from_mark(rng.char('0'..'z')));
     let (graph, mut ruler) = (Graph::new(&grid, &budget).unwrap(), Ruler::new(&grid));
     for goal in (0..graph.len() as u32).step_by(97) {
         let distances = graph
+            .backward()
             .distances(&[goal], &mut budget.empty_lease(), &mut budget.meter())
             .unwrap();
         for (start, distance) in (0..).zip(distances) {

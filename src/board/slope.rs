@@ -3,7 +3,10 @@
 //! Neighbours differ in distance by one, so the distance modulo 4 tells closer from farther, and a
 //! walker that knows its own distance can keep it up to date. The low bit of that is the cell's
 //! colour on a chessboard, so only the high bit is stored. The search that finds it moves a whole
-//! tile of 8 x 8 cells at a time; [`Graph::distances`] is its reference implementation.
+//! tile of 8 x 8 cells at a time; [`Links::distances`](super::Links::distances) is its reference implementation.
+//!
+//! That search ends once it is far past the origin. Beyond there the slope is a plateau, on which
+//! distances are understated, so they remain lower bounds.
 
 use std::sync::Arc;
 
@@ -12,6 +15,12 @@ use crate::limits::{Lease, Meter, Stop};
 
 const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 const RIGHT_COLUMN: u64 = LEFT_COLUMN << 7;
+/// A search goes this many steps past twice the origin's distance, and visits at least so many tiles.
+const MARGIN: u32 = 64;
+const LEAST_VISITS: usize = 4096;
+
+/// Stands for the distance of a node that has no way to the target. Any true one is under half of it.
+pub(crate) const CLIFF: u32 = 1 << 23;
 
 /// The board cut into tiles. Tile 0 has no free cells, and stands for every such tile.
 pub(crate) struct Tiles {
@@ -58,33 +67,71 @@ impl Tiles {
         ((spot >> 7) as usize, 1 << (spot >> 1 & 63))
     }
 
-    /// The slope down to `target`, and the distance from `origin` if a path joins them.
+    pub fn surveyor(&self, scratch: &mut Lease) -> Result<Surveyor<'_>, Stop> {
+        let count = self.free.len();
+        let mut unseen: Vec<u64> = scratch.vec(count)?;
+        unseen.extend(&self.free);
+        let mut layer = || Ok::<_, Stop>((scratch.zeroed(count)?, scratch.zeroed(count + 1)?));
+        let layers = [layer()?, layer()?];
+        Ok(Surveyor {
+            tiles: self,
+            unseen,
+            high_bits: scratch.zeroed(count)?,
+            layers,
+        })
+    }
+}
+
+/// Between searches, every free cell is unseen and all else is zero.
+pub(crate) struct Surveyor<'a> {
+    tiles: &'a Tiles,
+    unseen: Vec<u64>,
+    high_bits: Vec<u64>,
+    /// The cells of a layer by tile, and a list of the tiles that have any, with one place to spare.
+    layers: [(Vec<u64>, Vec<u32>); 2],
+}
+
+impl Surveyor<'_> {
+    /// The slope down to `target`, and the distance from `origin` if a path joins them. A stop spoils the surveyor.
     pub fn slope(
-        &self,
+        &mut self,
         [origin, target]: [Node; 2],
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<(Slope, Option<u32>), Stop> {
-        let count = self.free.len();
-        let mut high_bits: Vec<u64> = lease.zeroed(count)?;
-        let mut scratch = lease.sibling();
-        let mut unseen: Vec<u64> = scratch.vec(count)?;
-        unseen.extend(&self.free);
-        // The cells of a layer by tile, and a list of the tiles that have any, with one place to spare.
-        let mut layer = || {
-            Ok::<_, Stop>((
-                scratch.zeroed::<u64>(count)?,
-                scratch.zeroed::<u32>(count + 1)?,
-            ))
-        };
-        let (mut frontier, mut next) = (layer()?, layer()?);
-        let ((origin_tile, origin_bit), (target_tile, target_bit)) =
-            (self.locate(origin), self.locate(target));
+        let (
+            Tiles {
+                free,
+                beside,
+                spots,
+            },
+            [frontier, next],
+        ) = (self.tiles, &mut self.layers);
+        let (mut frontier, mut next) = (
+            (&mut frontier.0[..], &mut frontier.1[..]),
+            (&mut next.0[..], &mut next.1[..]),
+        );
+        let (unseen, high_bits) = (&mut self.unseen[..], &mut self.high_bits[..]);
+        let [(origin_tile, origin_bit), (target_tile, target_bit)] =
+            [origin, target].map(|node| self.tiles.locate(node));
         (frontier.0[target_tile], frontier.1[0]) = (target_bit, target_tile as u32);
         unseen[target_tile] ^= target_bit;
         let (mut tiles, mut depth, mut distance) = (1, 0, None);
+        let (mut visits, mut first, mut last) = (0, target_tile, target_tile);
         while tiles > 0 {
             meter.spend(4 * tiles as u64)?;
+            visits += tiles;
+            for &tile in &frontier.1[..tiles] {
+                (first, last) = (first.min(tile as usize), last.max(tile as usize));
+            }
+            // From a multiple of 4, cells whose high bit is clear carry the slope on.
+            let is_far = distance.is_some_and(|distance| depth >= 2 * distance + MARGIN);
+            if is_far && visits >= LEAST_VISITS && depth % 4 == 0 {
+                frontier.1[..tiles]
+                    .iter()
+                    .for_each(|&tile| frontier.0[tile as usize] = 0);
+                break;
+            }
             if frontier.0[origin_tile] & origin_bit != 0 {
                 distance = Some(depth);
             }
@@ -94,7 +141,7 @@ impl Tiles {
                 let (left_edge, right_edge) = (cells & LEFT_COLUMN, cells & RIGHT_COLUMN);
                 let inside =
                     (cells ^ left_edge) >> 1 | (cells ^ right_edge) << 1 | cells >> 8 | cells << 8;
-                let [left, right, above, below] = self.beside[tile as usize];
+                let [left, right, above, below] = beside[tile as usize];
                 let spread = [
                     (tile, inside),
                     (left, left_edge << 7),
@@ -114,38 +161,69 @@ impl Tiles {
             std::mem::swap(&mut frontier, &mut next);
             depth += 1;
         }
-        Ok((
-            Slope {
-                high_bits,
-                spots: Arc::clone(&self.spots),
-                colour: self.spots[target as usize] & 1,
-            },
-            distance,
-        ))
+        let mut kept = lease.vec(last + 1 - first)?;
+        kept.extend(high_bits[first..=last].iter_mut().map(std::mem::take));
+        unseen[first..=last].copy_from_slice(&free[first..=last]);
+        let slope = Slope::Bits {
+            first,
+            high_bits: kept,
+            spots: Arc::clone(spots),
+            colour: spots[target as usize] & 1,
+        };
+        Ok((slope, distance))
     }
 }
 
-pub(crate) struct Slope {
-    /// By tile: the cells whose distance modulo 4 is 2 or 3.
-    high_bits: Vec<u64>,
-    spots: Arc<[u32]>,
-    /// The target's.
-    colour: u32,
+pub(crate) enum Slope {
+    Bits {
+        /// By tile, from `first`: the cells whose distance modulo 4 is 2 or 3.
+        high_bits: Vec<u64>,
+        first: usize,
+        spots: Arc<[u32]>,
+        /// The target's.
+        colour: u32,
+    },
+    /// Each node's distance. With arrows or several targets, neighbours need not differ by one.
+    Table(Vec<u32>),
 }
 
 impl Slope {
-    /// How the distance changes on the move from `from` to itself or a neighbour: -1, 0 or 1.
-    #[inline(always)]
-    pub fn rise(&self, from: Node, to: Node) -> i32 {
-        (self.level(to).wrapping_sub(self.level(from)) << 30) as i32 >> 30
+    /// The slope down to the nearest of `targets`, and the distance from `origin` if a path leads there.
+    pub fn table(
+        graph: &Graph,
+        origin: Node,
+        targets: &[Node],
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<(Self, Option<u32>), Stop> {
+        let distances = graph.backward().distances(targets, lease, meter)?;
+        let distance = Some(distances[origin as usize]).filter(|&distance| distance < CLIFF);
+        Ok((Self::Table(distances), distance))
     }
 
-    /// The distance modulo 4, in the low two bits.
+    /// How the distance changes on the move from `from` to itself or a neighbour: -1 or more.
     #[inline(always)]
-    fn level(&self, node: Node) -> u32 {
-        let spot = self.spots[node as usize];
-        ((self.high_bits[(spot >> 7) as usize] >> (spot >> 1 & 63)) as u32) << 1
-            | (spot & 1 ^ self.colour)
+    pub fn rise(&self, from: Node, to: Node) -> i32 {
+        match self {
+            Self::Bits {
+                high_bits,
+                first,
+                spots,
+                colour,
+            } => {
+                // The distance modulo 4, in the low two bits.
+                let level = |node: Node| {
+                    let spot = spots[node as usize];
+                    let tile = high_bits.get(((spot >> 7) as usize).wrapping_sub(*first));
+                    ((tile.unwrap_or(&0) >> (spot >> 1 & 63)) as u32) << 1 | (spot & 1 ^ colour)
+                };
+                (level(to).wrapping_sub(level(from)) << 30) as i32 >> 30
+            }
+            Self::Table(distances) => {
+                distances[to as usize].min(CLIFF) as i32
+                    - distances[from as usize].min(CLIFF) as i32
+            }
+        }
     }
 }
 
@@ -155,33 +233,59 @@ mod tests {
     use crate::board::{Grid, UNREACHABLE};
     use crate::limits::{Budget, Limits};
 
+    /// Every twentieth board is large enough for a plateau.
     #[test]
-    fn slopes_agree_with_plain_distances() {
+    fn slopes_agree_with_plain_distances_up_to_a_plateau() {
         let mut rng = fastrand::Rng::with_seed(1);
         let budget = Budget::new(&Limits::new());
-        let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
-        for _ in 0..200 {
-            let grid = Grid::from_fn(rng.u16(1..40), rng.u16(8..40), |cell| {
+        let (mut lease, mut meter, mut plateaus) = (budget.empty_lease(), budget.meter(), 0);
+        for round in 0..100 {
+            let most = if round % 20 == 0 { 300..400 } else { 8..40 };
+            let grid = Grid::from_fn(rng.u16(most.clone()), rng.u16(most), |cell| {
                 cell.y == 0 || rng.u8(0..10) > 2
             });
             let graph = Graph::new(&grid, &budget).unwrap();
-            let [origin, target] = [(); 2].map(|()| rng.u32(0..graph.len() as Node));
-            let distances = graph.distances(&[target], &mut lease, &mut meter).unwrap();
             let tiles = Tiles::new(&graph, &mut lease).unwrap();
-            let (slope, distance) = tiles
-                .slope([origin, target], &mut lease, &mut meter)
-                .unwrap();
-            assert_eq!(distance.unwrap_or(UNREACHABLE), distances[origin as usize]);
-            for from in
-                (0..graph.len() as Node).filter(|&node| distances[node as usize] != UNREACHABLE)
-            {
-                for &to in graph.moves(from) {
-                    assert_eq!(
-                        distances[from as usize].wrapping_add_signed(slope.rise(from, to)),
-                        distances[to as usize]
-                    );
+            let mut surveyor = tiles.surveyor(&mut lease).unwrap();
+            for _ in 0..3 {
+                let target = rng.u32(0..graph.len() as Node);
+                let origin = target.saturating_sub(rng.u32(0..50));
+                let mut distances = graph
+                    .forward()
+                    .distances(&[target], &mut lease, &mut meter)
+                    .unwrap();
+                let (slope, distance) = surveyor
+                    .slope([origin, target], &mut lease, &mut meter)
+                    .unwrap();
+                assert_eq!(distance.unwrap_or(UNREACHABLE), distances[origin as usize]);
+                let mut nodes = Vec::from_iter(0..graph.len() as Node);
+                nodes.retain(|&node| distances[node as usize] != UNREACHABLE);
+                nodes.sort_by_key(|&node| distances[node as usize]);
+                let is_wrong = |&&from: &&Node| {
+                    let is_off = |&to: &Node| {
+                        distances[from as usize].wrapping_add_signed(slope.rise(from, to))
+                            != distances[to as usize]
+                    };
+                    graph.moves(from).iter().any(is_off)
+                };
+                if let Some(&node) = nodes.iter().find(is_wrong) {
+                    let rim = distances[node as usize] - 1;
+                    assert!(rim >= 2 * distance.unwrap() + MARGIN);
+                    distances
+                        .iter_mut()
+                        .for_each(|it| *it = (*it).min(rim + *it % 2));
+                    plateaus += 1;
+                }
+                for from in nodes {
+                    for &to in graph.moves(from) {
+                        assert_eq!(
+                            distances[from as usize].wrapping_add_signed(slope.rise(from, to)),
+                            distances[to as usize]
+                        );
+                    }
                 }
             }
         }
+        assert!(plateaus >= 5, "{plateaus}");
     }
 }

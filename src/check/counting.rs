@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::floor::{Labels, NEVER};
+use super::simultaneous::Time;
 use crate::board::Cell;
 use crate::limits::{Budget, Stop};
 use crate::model::Puzzle;
@@ -13,44 +14,48 @@ pub(super) type Bound = Option<u32>;
 
 /// For pieces that move at once: one of them needs its distance.
 pub(super) fn distance(puzzle: &Puzzle, piece: usize, budget: &Budget) -> Result<Bound, Stop> {
-    let distances = Labels::distances(puzzle, &puzzle.starts()[piece..=piece], budget)?;
-    Ok(Some(distances.at(puzzle.goals()[piece])).filter(|&distance| distance != NEVER))
+    let distances = Labels::to_goal(puzzle, piece, budget)?;
+    Ok(Some(distances.at(puzzle.starts()[piece])).filter(|&distance| distance != NEVER))
 }
 
 /// No move leaves a region, so each needs as many goals of each kind as it has pieces.
 pub(super) fn walls(puzzle: &Puzzle, budget: &Budget) -> Result<Bound, Stop> {
     let (regions, mut surplus) = (Labels::regions(puzzle, &[], budget)?, HashMap::new());
-    for (piece, (&start, &goal)) in puzzle.starts().iter().zip(puzzle.goals()).enumerate() {
-        let kind = if let Puzzle::Jump(puzzle) = puzzle {
-            puzzle.kinds()[piece] as usize
-        } else {
-            piece
-        };
+    for ((&start, &goal), kind) in puzzle
+        .starts()
+        .iter()
+        .zip(puzzle.goals())
+        .zip(puzzle.kind_numbers())
+    {
         *surplus.entry((regions.at(start), kind)).or_insert(0) += 1;
         *surplus.entry((regions.at(goal), kind)).or_insert(0) -= 1;
     }
     Ok(surplus.values().all(|&count| count == 0).then_some(0))
 }
 
-/// For pieces that move at once: `count` of them must each stand on one of `cells` at some time.
+/// For pieces that move at once, each to its own goal: `count` of them must each stand on one of `cells` at some time.
 /// If all those need `a` steps to get there and `b` more to get home, the last to come is home no
-/// sooner than `a + ceil(count / cells) - 1 + b`.
+/// sooner than `a + ceil(count / cells) - 1 + b`. Without following, each turn on a cell takes two steps.
 pub(super) fn bottleneck(
     puzzle: &Puzzle,
     cells: &[Cell],
     count: usize,
     budget: &Budget,
 ) -> Result<Bound, Stop> {
-    let (regions, distances) = (
-        Labels::regions(puzzle, cells, budget)?,
-        Labels::distances(puzzle, cells, budget)?,
-    );
+    let regions = Labels::regions(puzzle, cells, budget)?;
+    let distances = Labels::distances(puzzle, cells, Time::Backward, budget)?;
+    let onward = Labels::distances(puzzle, cells, Time::Forward, budget)?;
+    let turn = if matches!(puzzle, Puzzle::Mapf(puzzle) if puzzle.following()) {
+        1
+    } else {
+        2
+    };
     let ends = puzzle.starts().iter().zip(puzzle.goals());
     let must_pass = ends.filter(|&(&start, &goal)| {
         regions.at(start) != regions.at(goal) || distances.at(start) == 0
     });
     let mut legs =
-        Vec::from_iter(must_pass.map(|(&start, &goal)| (distances.at(start), distances.at(goal))));
+        Vec::from_iter(must_pass.map(|(&start, &goal)| (distances.at(start), onward.at(goal))));
     legs.retain(|&(there, home)| there != NEVER && home != NEVER);
     legs.sort_unstable();
     // The `count` longest ways home, among those with at least this long a way there.
@@ -61,7 +66,7 @@ pub(super) fn bottleneck(
             ways_home.pop();
         }
         if let Some(&Reverse(home)) = ways_home.peek().filter(|_| ways_home.len() == count) {
-            bound = bound.max(there + (count.div_ceil(cells.len()) - 1) as u32 + home);
+            bound = bound.max(there + turn * (count.div_ceil(cells.len()) - 1) as u32 + home);
         }
     }
     Ok(Some(bound))

@@ -101,9 +101,10 @@ pub(super) fn check_sum_bound(plan: &Plan, bound: u64) -> Result<(), Fault> {
 
 /// The length is the first time at which all are on their goals.
 pub(super) fn check_arrival(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
+    let straggler = super::simultaneous::straggler(puzzle);
     let (arrival, length) = (
         plan.positions()
-            .position(|position| position == puzzle.goals()),
+            .position(|position| straggler(position).is_none()),
         plan.length(),
     );
     match arrival.filter(|&time| time < length as usize) {

@@ -1,12 +1,20 @@
 //! Distances and regions on a board, by plain breadth-first search.
 
-use super::{jumps, simultaneous};
+use super::jumps;
+use super::simultaneous::{Time, destinations};
 use crate::board::{Cell, Grid};
 use crate::limits::{Budget, Lease, Stop};
 use crate::model::Puzzle;
 
 /// The distance or the region of a cell that is not reached.
 pub(super) const NEVER: u32 = u32::MAX;
+
+/// Those of `ends`, the starts or the goals, that are for the kind of `piece`.
+pub(super) fn ends_of_kind(puzzle: &Puzzle, ends: &[Cell], piece: usize) -> Vec<Cell> {
+    let kinds = puzzle.kind_numbers();
+    let like = ends.iter().zip(kinds).filter(|end| *end.1 == kinds[piece]);
+    like.map(|end| *end.0).collect()
+}
 
 /// A number for each cell.
 pub(super) struct Labels<'a> {
@@ -17,20 +25,35 @@ pub(super) struct Labels<'a> {
 }
 
 impl<'a> Labels<'a> {
-    /// The steps of a lone piece from the nearest of `sources`, which are free cells.
-    pub fn distances(puzzle: &'a Puzzle, sources: &[Cell], budget: &Budget) -> Result<Self, Stop> {
+    /// The steps of a lone piece from the nearest of `sources`, which are free cells; or backward, to it.
+    pub fn distances(
+        puzzle: &'a Puzzle,
+        sources: &[Cell],
+        time: Time,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
         let mut distances = Self::new(puzzle.grid(), budget)?;
         sources
             .iter()
             .try_for_each(|&source| distances.reach(source, 0))?;
-        distances.spread(puzzle, 1, budget)?;
+        distances.spread(puzzle, &[time], 1, budget)?;
         distances
             .lease
             .shrink(std::mem::take(&mut distances.queue).capacity() * size_of::<Cell>());
         Ok(distances)
     }
 
-    /// The same number for the cells that a piece can go between from its start, without touching
+    /// The steps to the nearest goal that `piece` may take.
+    pub fn to_goal(puzzle: &'a Puzzle, piece: usize, budget: &Budget) -> Result<Self, Stop> {
+        Self::distances(
+            puzzle,
+            &ends_of_kind(puzzle, puzzle.goals(), piece),
+            Time::Backward,
+            budget,
+        )
+    }
+
+    /// The same number for the cells that moves join to one start, either way, without touching
     /// the `closed` cells. Each of those is a region of its own.
     pub fn regions(puzzle: &'a Puzzle, closed: &[Cell], budget: &Budget) -> Result<Self, Stop> {
         let mut regions = Self::new(puzzle.grid(), budget)?;
@@ -40,7 +63,7 @@ impl<'a> Labels<'a> {
             .for_each(|&cell| regions.labels[puzzle.grid().index(cell)] = own_number(cell));
         for &start in puzzle.starts() {
             regions.reach(start, own_number(start))?;
-            regions.spread(puzzle, 0, budget)?;
+            regions.spread(puzzle, &[Time::Forward, Time::Backward], 0, budget)?;
         }
         Ok(regions)
     }
@@ -70,7 +93,13 @@ impl<'a> Labels<'a> {
     }
 
     /// Labels all that the queue leads to, adding `rise` at each step. A jump goes nowhere that two steps do not.
-    fn spread(&mut self, puzzle: &Puzzle, rise: u32, budget: &Budget) -> Result<(), Stop> {
+    fn spread(
+        &mut self,
+        puzzle: &Puzzle,
+        times: &[Time],
+        rise: u32,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let (mut meter, mut head, grid) = (budget.meter(), 0, self.grid);
         let ways = if let Puzzle::Jump(puzzle) = puzzle {
             jumps::ways(puzzle.directions())
@@ -81,7 +110,9 @@ impl<'a> Labels<'a> {
             meter.spend(8)?;
             let label = self.at(cell) + rise;
             match puzzle {
-                Puzzle::Mapf(_) => simultaneous::destinations(grid, cell)
+                Puzzle::Mapf(_) => times
+                    .iter()
+                    .flat_map(|&time| destinations(grid, cell, time))
                     .try_for_each(|next| self.reach(next, label))?,
                 Puzzle::Jump(_) => {
                     let around = ways.iter().filter_map(|&way| cell.offset(way));

@@ -18,6 +18,7 @@
 //! ```
 
 mod counting;
+mod cut;
 mod fault;
 mod figures;
 mod floor;

@@ -1,8 +1,8 @@
 //! Whether a certificate shows the bounds that are claimed.
 
 use super::counting::{self, Bound};
-use super::unproved::{Unproved, require};
-use super::{search, sum};
+use super::unproved::{Unproved, require, require_own_goals};
+use super::{cut, search, sum};
 use crate::limits::{Budget, Limits};
 use crate::model::{Certificate, Claim, Proof, Puzzle};
 
@@ -32,10 +32,10 @@ pub fn certificate(
     let Some(claimed) = claim.sum_lower_bound.filter(|&claimed| claimed > 0) else {
         return Ok(());
     };
-    let (Puzzle::Mapf(_), Some(proof)) = (puzzle, &certificate.sum_lower_bound) else {
+    let (Puzzle::Mapf(rules), Some(proof)) = (puzzle, &certificate.sum_lower_bound) else {
         return require(false, "it has no argument for the sum");
     };
-    let shown = sum::bound_shown(puzzle, &proof.0, claim.sum_horizon, claimed, &budget)?;
+    let shown = sum::bound_shown(puzzle, rules, &proof.0, claim.sum_horizon, claimed, &budget)?;
     require(
         claimed <= shown,
         &format!("a bound of {shown} on the sum, and not {claimed}"),
@@ -66,17 +66,23 @@ fn bound_shown(
             "a piece may need the others to jump over, so it must name them all",
         )
     };
-    let require_mapf = || {
-        require(
-            moves_at_once,
-            "its argument holds only for pieces that move at once",
-        )
+    let require_mapf = || match puzzle {
+        Puzzle::Mapf(puzzle) => Ok(puzzle),
+        Puzzle::Jump(_) => Err(Unproved::TooWeak(
+            "its argument holds only for pieces that move at once".into(),
+        )),
     };
     Ok(match proof {
         Proof::Search if claimed == Some(0) => claimed,
         Proof::Search => search::repeat(puzzle, &all, claimed, budget)?,
         Proof::Group(pieces) => {
             require_pieces(pieces)?;
+            let is_named = |piece: &usize| pieces.binary_search(piece).is_ok();
+            require(
+                all.iter()
+                    .all(|piece| is_named(piece) == is_named(&puzzle.kind_numbers()[*piece])),
+                "it names only some pieces of a kind",
+            )?;
             search::repeat(puzzle, pieces, claimed, budget)?
         }
         &Proof::Distance(piece) => {
@@ -84,8 +90,12 @@ fn bound_shown(
             counting::distance(puzzle, piece, budget)?
         }
         Proof::Walls => counting::walls(puzzle, budget)?,
+        Proof::Cut { pieces, spots } => {
+            require_pieces(pieces)?;
+            cut::bound_shown(require_mapf()?, pieces, spots, claimed, budget)?
+        }
         Proof::Bottleneck { cells, pieces } => {
-            require_mapf()?;
+            require_own_goals(require_mapf()?)?;
             require(
                 cells.iter().all(|&cell| puzzle.grid().is_free(cell)),
                 "it names a cell that is not free",

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::counting::Bound;
-use super::floor::{Labels, NEVER};
-use super::{jumps, simultaneous};
+use super::floor::{Labels, NEVER, ends_of_kind};
+use super::jumps;
+use super::simultaneous::{Time, collide, completes_ring, destinations};
 use crate::board::Cell;
 use crate::limits::{Budget, Stop};
-use crate::model::{JumpPuzzle, Puzzle};
+use crate::model::{JumpPuzzle, MapfPuzzle, Puzzle};
 use crate::search::{Outcome, Search, Sink, Space};
 
 /// The cell of each piece that is searched. Like pieces are in order of their cells.
@@ -22,28 +23,21 @@ pub(super) fn repeat(
     budget: &Budget,
 ) -> Result<Bound, Stop> {
     let mut pieces = pieces.to_vec();
+    pieces.sort_by_key(|&piece| puzzle.kind_numbers()[piece]);
     let mut space = Positions {
         puzzle,
         ways: Vec::new(),
-        kinds: Vec::new(),
+        kinds: pieces
+            .iter()
+            .map(|&piece| puzzle.kind_numbers()[piece])
+            .collect(),
         distances: Default::default(),
     };
     if let Puzzle::Jump(puzzle) = puzzle {
-        pieces.sort_unstable_by_key(|&piece| puzzle.kinds()[piece]);
-        space.kinds = pieces.iter().map(|&piece| puzzle.kinds()[piece]).collect();
         space.ways = jumps::ways(puzzle.directions());
     }
     for &piece in &pieces {
-        let [to_goal, to_start] = [puzzle.goals(), puzzle.starts()].map(|ends| match puzzle {
-            Puzzle::Mapf(_) => vec![ends[piece]],
-            Puzzle::Jump(puzzle) => ends
-                .iter()
-                .zip(puzzle.kinds())
-                .filter(|end| *end.1 == puzzle.kinds()[piece])
-                .map(|end| *end.0)
-                .collect(),
-        });
-        let to_goal = Labels::distances(puzzle, &to_goal, budget)?;
+        let to_goal = Labels::to_goal(puzzle, piece, budget)?;
         // Then the tables of the others, which may be thousands, are not needed.
         match (to_goal.at(puzzle.starts()[piece]), puzzle) {
             (NEVER, _) => return Ok(None),
@@ -52,11 +46,12 @@ pub(super) fn repeat(
             }
             _ => space.distances[0].push(to_goal),
         }
-        space.distances[1].push(Labels::distances(puzzle, &to_start, budget)?);
+        let starts = ends_of_kind(puzzle, puzzle.starts(), piece);
+        space.distances[1].push(Labels::distances(puzzle, &starts, Time::Forward, budget)?);
     }
     let [start, goal] = [puzzle.starts(), puzzle.goals()].map(|ends| {
         let mut position: Position = pieces.iter().map(|&piece| ends[piece]).collect();
-        (0..space.kinds.len()).for_each(|piece| space.sort_like(piece, &mut position));
+        space.sort_like(&mut position);
         position
     });
     let too_few = claimed.map(|claimed| claimed.saturating_sub(1));
@@ -73,23 +68,20 @@ pub(super) fn repeat(
 
 struct Positions<'a> {
     puzzle: &'a Puzzle,
-    /// For jumps only: the directions, and each piece's kind.
+    /// For jumps only: the directions.
     ways: Vec<(i16, i16)>,
-    kinds: Vec<char>,
+    /// Of each piece, rising.
+    kinds: Vec<usize>,
     /// For each piece, the steps to the nearest goal that it may take; and the same for the starts.
     distances: [Vec<Labels<'a>>; 2],
 }
 
 impl Positions<'_> {
-    fn neighbours(
-        &self,
-        position: &Position,
-        distances: &[Labels<'_>],
-        next: &mut impl Sink<Position>,
-    ) {
+    fn neighbours(&self, position: &Position, time: Time, next: &mut impl Sink<Position>) {
+        let distances = &self.distances[time as usize];
         let moves_left = next.moves_left().unwrap_or(NEVER);
         match self.puzzle {
-            Puzzle::Mapf(_) => self.steps(position, distances, moves_left, next),
+            Puzzle::Mapf(puzzle) => self.steps(puzzle, position, time, moves_left, next),
             Puzzle::Jump(puzzle) => self.moves(puzzle, position, distances, moves_left, next),
         }
     }
@@ -97,17 +89,22 @@ impl Positions<'_> {
     /// Tries every choice of a step for each piece in turn, less those that leave it too far from home.
     fn steps(
         &self,
+        puzzle: &MapfPuzzle,
         before: &Position,
-        distances: &[Labels<'_>],
+        time: Time,
         moves_left: u32,
         next: &mut impl Sink<Position>,
     ) {
         let in_time = |(&from, distances): (&Cell, &Labels<'_>)| -> SmallVec<[Cell; 5]> {
-            simultaneous::destinations(self.puzzle.grid(), from)
+            destinations(puzzle.grid(), from, time)
                 .filter(|&to| distances.at(to) <= moves_left)
                 .collect()
         };
-        let choices: SmallVec<[_; 6]> = before.iter().zip(distances).map(in_time).collect();
+        let choices: SmallVec<[_; 6]> = before
+            .iter()
+            .zip(&self.distances[time as usize])
+            .map(in_time)
+            .collect();
         let (mut after, mut tried) = (
             before.clone(),
             SmallVec::<[u8; 16]>::from_elem(0, before.len()),
@@ -122,12 +119,19 @@ impl Positions<'_> {
                 continue;
             };
             (tried[piece], after[piece]) = (tried[piece] + 1, to);
-            let mut earlier = before.iter().zip(&after[..piece]);
-            if earlier.any(|(&was, &is)| simultaneous::collide((before[piece], to), (was, is))) {
+            let chosen = (0..piece + 1).map(|piece| (before[piece], after[piece]));
+            if chosen
+                .clone()
+                .take(piece)
+                .any(|other| collide(puzzle, (before[piece], to), other))
+                || completes_ring(puzzle, chosen)
+            {
                 continue;
             }
             if piece + 1 == before.len() {
-                next.push(Position::from_slice(&after))
+                let mut after = Position::from_slice(&after);
+                self.sort_like(&mut after);
+                next.push(after)
             } else {
                 piece += 1
             }
@@ -162,30 +166,30 @@ impl Positions<'_> {
             {
                 let mut after = Position::from_slice(before);
                 after[piece] = to;
-                self.sort_like(piece, &mut after);
+                self.sort_like(&mut after);
                 next.push(after);
             }
         }
     }
 
-    fn sort_like(&self, piece: usize, position: &mut Position) {
-        let kind = self.kinds[piece];
-        let like = self.kinds.partition_point(|&other| other < kind)
-            ..self.kinds.partition_point(|&other| other <= kind);
-        position[like].sort_unstable();
+    fn sort_like(&self, mut position: &mut [Cell]) {
+        for like in self.kinds.chunk_by(|first, second| first == second) {
+            let cells;
+            (cells, position) = position.split_at_mut(like.len());
+            cells.sort_unstable();
+        }
     }
 }
 
 impl Space for Positions<'_> {
     type State = Position;
-    const REVERSIBLE: bool = true;
 
     fn successors(&self, position: &Position, next: &mut impl Sink<Position>) {
-        self.neighbours(position, &self.distances[0], next);
+        self.neighbours(position, Time::Forward, next);
     }
 
     fn predecessors(&self, position: &Position, previous: &mut impl Sink<Position>) {
-        self.neighbours(position, &self.distances[1], previous);
+        self.neighbours(position, Time::Backward, previous);
     }
 
     fn heap_bytes(&self, position: &Position) -> usize {

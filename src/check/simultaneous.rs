@@ -1,24 +1,84 @@
 //! The rules of pieces that move at once.
 
+use foldhash::HashMap;
+
 use super::fault::{Fault, check_count, check_free, check_start};
-use crate::board::{Cell, Grid};
+use crate::board::{Arrow, Cell, Grid};
 use crate::model::{MapfPuzzle, Plan};
 
 /// Where a piece is before a step, and after it.
 pub(super) type Step = (Cell, Cell);
 
+/// Whether time runs backward, as it does in a search from the goals.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Time {
+    Forward,
+    Backward,
+}
+
 /// The cells on which a piece on `from` can be after one step, with the board to itself.
-pub(super) fn destinations(grid: &Grid, from: Cell) -> impl Iterator<Item = Cell> {
+pub(super) fn destinations(grid: &Grid, from: Cell, time: Time) -> impl Iterator<Item = Cell> {
     let around = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]
         .into_iter()
         .filter_map(move |offset| from.offset(offset));
-    around.filter(|&to| grid.is_free(to))
+    around.filter(move |&to| {
+        let step = if time == Time::Forward {
+            (from, to)
+        } else {
+            (to, from)
+        };
+        grid.is_free(to) && opposed_arrow(grid, step).is_none()
+    })
+}
+
+/// The cell whose arrow a step goes against.
+#[inline]
+fn opposed_arrow(grid: &Grid, (from, to): Step) -> Option<Cell> {
+    [from, to].into_iter().find(|&end| match grid.arrow(end) {
+        None => false,
+        Some(Arrow::Left) => to.x > from.x,
+        Some(Arrow::Right) => to.x < from.x,
+        Some(Arrow::Up) => to.y > from.y,
+        Some(Arrow::Down) => to.y < from.y,
+    })
 }
 
 /// Whether two pieces may not take these steps at once.
 #[inline]
-pub(super) fn collide((from, to): Step, other: Step) -> bool {
-    to == other.1 || (to, from) == other
+pub(super) fn collide(puzzle: &MapfPuzzle, (from, to): Step, other: Step) -> bool {
+    to == other.1
+        || (to, from) == other
+        || (!puzzle.following() && (to == other.0 || from == other.1))
+}
+
+/// Whether the last of `steps`, of which no two collide, completes a ring that the rules forbid.
+pub(super) fn completes_ring(
+    puzzle: &MapfPuzzle,
+    steps: impl DoubleEndedIterator<Item = Step> + Clone,
+) -> bool {
+    let Some((first, mut cell)) = steps
+        .clone()
+        .next_back()
+        .filter(|(from, to)| !puzzle.rotation() && from != to)
+    else {
+        return false;
+    };
+    while let Some((_, onward)) = steps.clone().find(|step| step.0 == cell && cell != first) {
+        cell = onward;
+    }
+    cell == first
+}
+
+/// Finds the first piece of a position that is on no goal of its kind.
+pub(super) fn straggler(puzzle: &MapfPuzzle) -> impl Fn(&[Cell]) -> Option<usize> {
+    let (goals, kinds) = (puzzle.goals(), puzzle.kind_numbers());
+    let owners = HashMap::from_iter(goals.iter().zip(kinds).filter(|_| puzzle.kinds().is_some()));
+    move |position| {
+        let is_away = |&piece: &usize| {
+            position[piece] != goals[piece] && owners.get(&position[piece]) != Some(&&kinds[piece])
+        };
+        (0..goals.len()).find(is_away)
+    }
 }
 
 pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
@@ -32,11 +92,12 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
         for (piece, (&from, &to)) in before.iter().zip(after).enumerate() {
             check_free(grid, step, piece, to)?;
             if from.manhattan(to) > 1 {
-                return Err(Fault::at(
-                    step,
-                    &[piece],
-                    format!("goes from {from} to {to}, which is not next to it"),
-                ));
+                let cause = format!("goes from {from} to {to}, which is not next to it");
+                return Err(Fault::at(step, &[piece], cause));
+            }
+            if let Some(cell) = opposed_arrow(grid, (from, to)) {
+                let cause = format!("goes from {from} to {to}, against the arrow on {cell}");
+                return Err(Fault::at(step, &[piece], cause));
             }
             let occupant = std::mem::replace(&mut occupants[grid.index(to)], piece as u16 + 1);
             if let Some(other) = usize::from(occupant).checked_sub(1) {
@@ -47,32 +108,55 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
                 ));
             }
         }
+        let follower = |piece: usize| {
+            usize::from(occupants[grid.index(before[piece])])
+                .checked_sub(1)
+                .filter(|&other| other != piece)
+        };
         for (piece, (&from, &to)) in before.iter().zip(after).enumerate() {
-            let follower = usize::from(occupants[grid.index(from)]).checked_sub(1);
-            if let Some(other) = follower.filter(|&other| {
-                other != piece && collide((from, to), (before[other], after[other]))
-            }) {
-                return Err(Fault::at(
-                    step,
-                    &[piece, other],
-                    format!("exchange the cells {from} and {to}"),
-                ));
+            if let Some(other) = follower(piece)
+                .filter(|&other| collide(puzzle, (from, to), (before[other], after[other])))
+            {
+                let cause = if before[other] == to {
+                    format!("exchange the cells {from} and {to}")
+                } else {
+                    format!("are too close: {other} follows {piece} onto {from}")
+                };
+                return Err(Fault::at(step, &[piece, other], cause));
             }
+        }
+        if !puzzle.rotation()
+            && let Some(ring) = first_ring(before.len(), follower)
+        {
+            let cause = format!("move round in a ring of {} pieces", ring.len());
+            return Err(Fault::at(step, &ring, cause));
         }
         for &cell in after {
             occupants[grid.index(cell)] = 0;
         }
         before = after;
     }
-    let goals = puzzle.goals();
-    match (0..goals.len()).find(|&piece| before[piece] != goals[piece]) {
-        Some(piece) => {
-            let cause = format!(
-                "ends on {}, but its goal is {}",
-                before[piece], goals[piece]
-            );
-            Err(Fault::at(plan.length() as usize, &[piece], cause))
-        }
-        None => Ok(()),
-    }
+    let Some(piece) = straggler(puzzle)(before) else {
+        return Ok(());
+    };
+    let cause = match puzzle.kinds() {
+        None => format!(
+            "ends on {}, but its goal is {}",
+            before[piece],
+            puzzle.goals()[piece]
+        ),
+        Some(_) => format!("ends on {}, which is no goal of its kind", before[piece]),
+    };
+    Err(Fault::at(plan.length() as usize, &[piece], cause))
+}
+
+/// No piece follows two, so a line of followers that comes back to any piece comes back to its first.
+fn first_ring(pieces: usize, follower: impl Fn(usize) -> Option<usize>) -> Option<Vec<usize>> {
+    let mut is_seen = vec![false; pieces];
+    (0..pieces).find_map(|first| {
+        let line = std::iter::successors(Some(first), |&piece| follower(piece));
+        let line =
+            Vec::from_iter(line.take_while(|&piece| !std::mem::replace(&mut is_seen[piece], true)));
+        (follower(*line.last()?) == Some(first)).then_some(line)
+    })
 }

@@ -1,6 +1,7 @@
 //! The verdict on a proof that fails.
 
 use crate::limits::Stop;
+use crate::model::MapfPuzzle;
 
 /// Why a bound is not shown.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,4 +27,11 @@ pub(super) fn require(holds: bool, fault: &str) -> Result<(), Unproved> {
     } else {
         Err(Unproved::TooWeak(fault.into()))
     }
+}
+
+pub(super) fn require_own_goals(puzzle: &MapfPuzzle) -> Result<(), Unproved> {
+    require(
+        !puzzle.has_like_pieces(),
+        "its argument holds only where each piece has its own goal",
+    )
 }

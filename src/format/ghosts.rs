@@ -18,10 +18,13 @@ use crate::model::MapfPuzzle;
 const MAX_GHOSTS: u16 = 26;
 
 /// Writes one case, with no `0 0 0` after it. It is an error if the puzzle has over 26 pieces, or a
-/// start on a goal, since a cell holds only one letter.
+/// start on a goal, since a cell holds only one letter; or if its rules are not the contest's.
 pub fn write(mut output: impl Write, puzzle: &MapfPuzzle) -> io::Result<()> {
     let (grid, starts, goals) = (puzzle.grid(), puzzle.starts(), puzzle.goals());
-    if starts.len() > MAX_GHOSTS.into() || starts.iter().any(|start| goals.contains(start)) {
+    if !puzzle.has_standard_rules()
+        || starts.len() > MAX_GHOSTS.into()
+        || starts.iter().any(|start| goals.contains(start))
+    {
         return Err(io::Error::new(
             io::ErrorKind::InvalidInput,
             "this puzzle cannot be drawn with letters",

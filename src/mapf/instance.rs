@@ -1,82 +1,20 @@
-//! A puzzle on the graph of its free cells, with the way to each goal.
+//! A puzzle on the graph of its free cells, with a goal for each agent and the way there.
+
+use std::sync::Arc;
 
 use super::parallel::in_parallel;
-use super::rules::Move;
+use super::route::{Route, end_of};
+use super::rules::Rules;
 use crate::board::{Graph, Node, Slope, Tiles};
 use crate::limits::{Budget, Lease, Stop};
-use crate::model::{MapfPuzzle, Plan};
+use crate::model::MapfPuzzle;
 
 /// Fewer nodes than this are visited sooner than a thread starts.
 const NODES_PER_THREAD: usize = 500_000;
 
-/// One piece's node at each time up to its last move. It then stays where it is.
-pub(super) type Route = Vec<Node>;
-
-#[inline(always)]
-pub(super) fn node_at(route: &[Node], time: usize) -> Node {
-    route[time.min(route.len() - 1)]
-}
-
-/// The step that ends at `time`, which is at least 1.
-pub(super) fn move_at(route: &[Node], time: usize) -> Move {
-    Move {
-        from: node_at(route, time - 1),
-        to: node_at(route, time),
-    }
-}
-
-pub(super) fn drop_final_waits(route: &mut Route) {
-    while let [.., before, last] = route[..]
-        && before == last
-    {
-        route.pop();
-    }
-}
-
-/// Routes that are planned one by one may all be home at once, before some leave again for nothing.
-pub(super) fn end_at_first_arrival(routes: &mut [Route]) {
-    let is_arrival = |&time: &usize| {
-        routes
-            .iter()
-            .all(|route| Some(&node_at(route, time)) == route.last())
-    };
-    if let Some(time) = (0..makespan(routes) as usize).find(is_arrival) {
-        for route in routes {
-            route.truncate(time + 1);
-            drop_final_waits(route);
-        }
-    }
-}
-
-pub(super) fn makespan(routes: &[Route]) -> u32 {
-    routes
-        .iter()
-        .map(|route| route.len() as u32 - 1)
-        .max()
-        .unwrap_or(0)
-}
-
-pub(super) fn sum_of_costs(routes: &[Route]) -> u64 {
-    routes.iter().map(|route| route.len() as u64 - 1).sum()
-}
-
-pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
-    let position = |time| {
-        routes
-            .iter()
-            .map(move |route| graph.cell(node_at(route, time)))
-    };
-    Plan::new((0..makespan(routes) as usize + 1).map(position))
-}
-
-pub(super) fn routes_of(graph: &Graph, plan: &Plan) -> Vec<Route> {
-    (0..plan.pieces())
-        .map(|piece| graph.nodes_of(&plan.route_to_arrival(piece)))
-        .collect()
-}
-
 pub(super) struct Agent {
     pub start: Node,
+    /// Among like agents, this is only the goal that the planners have been given: no bound may rest on it.
     pub goal: Node,
     /// From the start to the goal.
     pub distance: u32,
@@ -99,39 +37,44 @@ impl Agent {
 }
 
 pub(super) struct Instance {
-    pub graph: Graph,
+    pub puzzle: MapfPuzzle,
+    pub rules: Rules,
+    pub has_like_agents: bool,
+    pub graph: Arc<Graph>,
     pub agents: Vec<Agent>,
     _leases: Vec<Lease>,
 }
 
 impl Instance {
-    /// For a puzzle in which every goal can be reached. Each distance is reported as it is found.
+    /// Each distance to one of `goals` is reported as it is found. If any is `None`, the instance is of no use.
     pub fn new(
-        graph: Graph,
+        graph: Arc<Graph>,
         puzzle: &MapfPuzzle,
+        goals: &[Node],
         threads: usize,
-        on_distance: &(dyn Fn(usize, u32) + Sync),
+        on_distance: &(dyn Fn(usize, Option<u32>) + Sync),
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let count = puzzle.starts().len();
+        let count = goals.len();
         let threads = threads.min(count * graph.len() / NODES_PER_THREAD).max(1);
         let mut tiles_lease = budget.empty_lease();
         let tiles = Tiles::new(&graph, &mut tiles_lease)?;
         let prepare_part = |part: usize| {
-            let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
-
+            let (mut lease, mut scratch, mut meter) =
+                (budget.empty_lease(), budget.empty_lease(), budget.meter());
+            let mut surveyor = tiles.surveyor(&mut scratch)?;
             let prepare = |number: usize| {
-                let (start, goal) = (
-                    graph.node(puzzle.starts()[number]),
-                    graph.node(puzzle.goals()[number]),
-                );
-                let (slope, distance) = tiles.slope([start, goal], &mut lease, &mut meter)?;
-                let distance = distance.unwrap_or(0);
+                let (start, goal) = (graph.node(puzzle.starts()[number]), goals[number]);
+                let (slope, distance) = if graph.grid().has_arrows() {
+                    Slope::table(&graph, start, &[goal], &mut lease, &mut meter)?
+                } else {
+                    surveyor.slope([start, goal], &mut lease, &mut meter)?
+                };
                 on_distance(number, distance);
                 Ok(Agent {
                     start,
                     goal,
-                    distance,
+                    distance: distance.unwrap_or(0),
                     slope,
                 })
             };
@@ -145,16 +88,55 @@ impl Instance {
             .collect::<Result<_, Stop>>()?;
         leases.push(tiles_lease);
         Ok(Self {
+            puzzle: puzzle.clone(),
+            rules: Rules::of(puzzle),
+            has_like_agents: puzzle.has_like_pieces(),
             graph,
             agents: parts.into_iter().flatten().collect(),
             _leases: leases,
         })
     }
+
+    /// The instance whose goals are where `routes` end.
+    pub fn of_routes(
+        graph: Arc<Graph>,
+        puzzle: &MapfPuzzle,
+        routes: &[Route],
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let goals = Vec::from_iter(routes.iter().map(|route| end_of(route)));
+        Self::new(graph, puzzle, &goals, 1, &|_, _| (), budget)
+    }
+
+    /// Whether each of `routes` ends on the goal that its agent has been given.
+    pub fn fits(&self, routes: &[Route]) -> bool {
+        routes
+            .iter()
+            .zip(&self.agents)
+            .all(|(route, agent)| end_of(route) == agent.goal)
+    }
+
+    pub fn sum_of_distances(&self) -> u64 {
+        self.agents
+            .iter()
+            .map(|agent| u64::from(agent.distance))
+            .sum()
+    }
 }
 
-#[test]
-fn routes_end_when_all_are_first_home() {
-    let mut routes = vec![vec![0, 1, 1, 2, 1], vec![5, 4, 3], vec![7]];
-    end_at_first_arrival(&mut routes);
-    assert_eq!(routes, [vec![0, 1], vec![5, 4, 3], vec![7]]);
+/// Those of `ends`, the starts or the goals, that are for the kind of `agent`.
+pub(super) fn of_kind(puzzle: &MapfPuzzle, ends: &[Node], agent: usize) -> Vec<Node> {
+    let kinds = puzzle.kind_numbers();
+    let like = ends.iter().zip(kinds).filter(|end| *end.1 == kinds[agent]);
+    like.map(|end| *end.0).collect()
+}
+
+/// The agents of each kind that has more than one.
+pub(super) fn like_agents(puzzle: &MapfPuzzle) -> Vec<Vec<usize>> {
+    let mut kinds = vec![Vec::new(); puzzle.starts().len()];
+    (0..)
+        .zip(puzzle.kind_numbers())
+        .for_each(|(agent, &kind)| kinds[kind].push(agent));
+    kinds.retain(|agents| agents.len() > 1);
+    kinds
 }

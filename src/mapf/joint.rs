@@ -6,26 +6,20 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use super::packing::{Packed, append_digit};
-use super::rules::Move;
-use crate::board::{Graph, Node};
-use crate::limits::Budget;
+use super::instance::{like_agents, of_kind};
+use super::packing::{FEW_PIECES, Packed, append_digit};
+use super::rules::{Move, Rules};
+use crate::board::{Cell, Graph, Links, Node};
+use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::model::{Finding, MapfPuzzle, Options, Plan};
 use crate::search::{Outcome, Ranking, Sink, Space};
-
-/// Up to this many pieces, expanding a state needs no heap.
-const FEW_PIECES: usize = 8;
 
 pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget) -> Finding {
     let graph = match Graph::new(puzzle.grid(), budget) {
         Ok(graph) => graph,
         Err(reason) => return Finding::stopped(reason, 0),
     };
-    let (starts, goals) = (
-        graph.nodes_of(puzzle.starts()),
-        graph.nodes_of(puzzle.goals()),
-    );
-    let outcome = search(&graph, &starts, &goals, None, options, budget);
+    let outcome = search(&graph, puzzle, None, options, budget);
     Finding::of_search(outcome, |path| {
         Plan::new(
             path.iter()
@@ -34,59 +28,103 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget) -> 
     })
 }
 
-/// For each piece, every node's distance to its goal; and the same to its start.
-pub(super) struct Distances(pub [Vec<Vec<u32>>; 2]);
+/// For each piece, every node's distance to the nearest goal of its kind; and the same from the starts.
+pub(super) struct Distances([Vec<Vec<u32>>; 2]);
 
-/// Searches with the narrowest state that holds the pieces.
-pub(super) fn search(
-    graph: &Graph,
-    starts: &[Node],
-    goals: &[Node],
-    reach: Option<&Distances>,
-    options: &Options,
-    budget: &Budget,
-) -> Outcome<Vec<Node>> {
-    let fits_a_number = (graph.len() as u64)
-        .checked_pow(starts.len() as u32)
-        .is_some();
-    let search = if fits_a_number {
-        search_packed::<u64>
-    } else {
-        search_packed::<Box<[Node]>>
-    };
-    search(graph, starts, goals, reach, options, budget)
+impl Distances {
+    pub fn new(
+        graph: &Graph,
+        puzzle: &MapfPuzzle,
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Stop> {
+        let mut tables = |links: &Links, ends: &[Cell]| {
+            let ends = graph.nodes_of(ends);
+            (0..ends.len())
+                .map(|piece| links.distances(&of_kind(puzzle, &ends, piece), lease, meter))
+                .collect::<Result<_, _>>()
+        };
+        Ok(Self([
+            tables(graph.backward(), puzzle.goals())?,
+            tables(graph.forward(), puzzle.starts())?,
+        ]))
+    }
 }
 
-fn search_packed<P: Packed>(
+/// Searches with the narrowest state that serves. `graph` is of the puzzle's grid.
+pub(super) fn search(
     graph: &Graph,
-    starts: &[Node],
-    goals: &[Node],
+    puzzle: &MapfPuzzle,
     reach: Option<&Distances>,
     options: &Options,
     budget: &Budget,
 ) -> Outcome<Vec<Node>> {
-    let (base, pieces) = (graph.len() as u32, starts.len());
-    let space = Joint {
+    let ranks = (graph.len() as u64).checked_pow(puzzle.starts().len() as u32);
+    let steps = Steps {
         graph,
-        pieces,
+        rules: Rules::of(puzzle),
+        pieces: puzzle.starts().len(),
+        like: like_agents(puzzle),
         reach,
-        ranks: u64::from(base).checked_pow(pieces as u32),
+    };
+    // Each kind of search is compiled anew, so there are only two.
+    let search = match ranks.filter(|_| !graph.grid().has_arrows()) {
+        Some(_) => search_packed::<u64, true>,
+        None => search_packed::<Box<[Node]>, false>,
+    };
+    let starts = graph.nodes_of(puzzle.starts());
+    let mut outcome = search(
+        steps,
+        [&starts, &graph.nodes_of(puzzle.goals())],
+        options,
+        budget,
+    );
+    // The path may begin with like pieces on each other's starts.
+    if let Outcome::Shortest(path) = &mut outcome
+        && path[0] != starts
+    {
+        let order = Vec::from_iter(
+            starts
+                .iter()
+                .filter_map(|start| path[0].iter().position(|node| node == start)),
+        );
+        path.iter_mut()
+            .for_each(|nodes| *nodes = order.iter().map(|&piece| nodes[piece]).collect());
+    }
+    outcome
+}
+
+fn search_packed<P: Packed, const REVERSIBLE: bool>(
+    steps: Steps<'_>,
+    [starts, goals]: [&[Node]; 2],
+    options: &Options,
+    budget: &Budget,
+) -> Outcome<Vec<Node>> {
+    let (base, pieces) = (steps.graph.len() as u32, starts.len());
+    let space = Joint::<P, REVERSIBLE> {
+        steps,
+        ranks: u64::from(base)
+            .checked_pow(pieces as u32)
+            .filter(|_| REVERSIBLE),
         state: PhantomData,
     };
     options
         .search(&space, budget)
         .shortest([P::pack(starts, base)], [P::pack(goals, base)])
-        .map(|state| {
-            let mut nodes: Vec<Node> = state.unpack_backward(base).take(pieces).collect();
-            nodes.reverse();
-            nodes
-        })
+        .map(|state| state.unpack(pieces, base).to_vec())
 }
 
-struct Joint<'a, P> {
+struct Steps<'a> {
     graph: &'a Graph,
+    rules: Rules,
     pieces: usize,
+    /// The pieces of each kind that has several.
+    like: Vec<Vec<usize>>,
     reach: Option<&'a Distances>,
+}
+
+struct Joint<'a, P, const REVERSIBLE: bool> {
+    steps: Steps<'a>,
     ranks: Option<u64>,
     state: PhantomData<P>,
 }
@@ -104,7 +142,7 @@ struct Choice<'a> {
 #[derive(Clone, Copy, Default)]
 struct Chosen {
     digits: u64,
-    /// The filter bits of their resources, which rule out most conflicts at a glance.
+    /// The filter bits of the cells that they hold. A move conflicts only if it starts or ends on one.
     filter: u64,
 }
 
@@ -115,7 +153,8 @@ fn filter_bit(node: Node) -> u64 {
 
 /// What the steps from one state have in common.
 struct Expansion<'a> {
-    graph: &'a Graph,
+    links: &'a Links,
+    rules: Rules,
     /// For each piece, every node's distance to the far end; empty if nothing is pruned.
     to_go: &'a [Vec<u32>],
     moves_left: u32,
@@ -136,20 +175,23 @@ impl Expansion<'_> {
             from: choices[piece].from,
             to,
         };
-        let filter = step
-            .resources()
-            .fold(0, |filter, resource| filter | filter_bit(resource.node()));
-        let conflicts = earlier.filter & filter != 0
-            && choices[..piece].iter().any(|other| {
-                step.conflicts_with(Move {
-                    from: other.from,
-                    to: other.to,
-                })
-            });
+        let (rules, others) = (self.rules, &choices[..piece]);
+        let onward = |node| {
+            others
+                .iter()
+                .find(|other| other.from == node)
+                .map(|other| other.to)
+        };
+        let conflicts = earlier.filter & (filter_bit(step.from) | filter_bit(to)) != 0
+            && (others
+                .iter()
+                .any(|&Choice { from, to, .. }| rules.conflict(step, Move { from, to }))
+                || rules.closes_ring(step, onward));
         choices[piece].to = to;
+        let held = filter_bit(to) | (filter_bit(step.from) * u64::from(rules.headway()));
         let chosen = Chosen {
             digits: append_digit(earlier.digits, to, self.base),
-            filter: earlier.filter | filter,
+            filter: earlier.filter | held,
         };
         (!conflicts
             && self
@@ -170,7 +212,7 @@ impl Expansion<'_> {
     ) {
         let [firsts, seconds, thirds] = [0, 1, 2].map(|later| choices[first + later].untried);
         let near_third = self
-            .graph
+            .links
             .padded_moves(choices[first + 2].from)
             .iter()
             .fold(0, |filter, &node| filter | filter_bit(node));
@@ -207,16 +249,22 @@ impl Expansion<'_> {
     }
 }
 
-impl<'a, P: Packed> Joint<'a, P> {
+impl<'a> Steps<'a> {
     /// Pushes every legal choice of one move for each piece, counting through them like an odometer.
     #[inline(never)]
-    fn steps(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
+    fn push_all<P: Packed>(&self, state: &P, backward: bool, next: &mut impl Sink<P>) {
         let pruning = self
             .reach
             .and_then(|reach| Some((&reach.0[usize::from(backward)][..], next.moves_left()?)));
         let (to_go, moves_left) = pruning.unwrap_or_default();
+        let links = if backward {
+            self.graph.backward()
+        } else {
+            self.graph.forward()
+        };
         let expansion = Expansion {
-            graph: self.graph,
+            links,
+            rules: self.rules,
             to_go,
             moves_left,
             base: self.graph.len() as u32,
@@ -227,7 +275,7 @@ impl<'a, P: Packed> Joint<'a, P> {
                 .rev()
                 .zip(state.unpack_backward(expansion.base))
             {
-                (choice.from, choice.untried) = (from, self.graph.moves(from));
+                (choice.from, choice.untried) = (from, links.moves(from));
             }
         };
         if self.pieces == 3 {
@@ -242,9 +290,24 @@ impl<'a, P: Packed> Joint<'a, P> {
         self.count_through(&expansion, &mut choices, next);
     }
 
-    fn count_through(
+    #[inline(never)]
+    fn sort_like<P: Packed>(&self, state: &P) -> P {
+        let base = self.graph.len() as u32;
+        let mut nodes = state.unpack(self.pieces, base);
+        for like in &self.like {
+            let mut sorted =
+                SmallVec::<[Node; FEW_PIECES]>::from_iter(like.iter().map(|&piece| nodes[piece]));
+            sorted.sort_unstable();
+            like.iter()
+                .zip(sorted)
+                .for_each(|(&piece, node)| nodes[piece] = node);
+        }
+        P::pack(&nodes, base)
+    }
+
+    fn count_through<P: Packed>(
         &self,
-        expansion: &Expansion<'_>,
+        expansion: &Expansion<'a>,
         choices: &mut [Choice<'a>],
         next: &mut impl Sink<P>,
     ) {
@@ -256,7 +319,7 @@ impl<'a, P: Packed> Joint<'a, P> {
                 if piece == 0 || next.is_stopped() {
                     return;
                 }
-                choice.untried = self.graph.moves(choice.from);
+                choice.untried = expansion.links.moves(choice.from);
                 piece -= 1;
                 continue;
             };
@@ -278,18 +341,27 @@ impl<'a, P: Packed> Joint<'a, P> {
     }
 }
 
-impl<P: Packed> Space for Joint<'_, P> {
+impl<P: Packed, const REVERSIBLE: bool> Space for Joint<'_, P, REVERSIBLE> {
     type State = P;
-    const REVERSIBLE: bool = true;
+    const REVERSIBLE: bool = REVERSIBLE;
 
     #[inline(always)]
     fn successors(&self, state: &P, next: &mut impl Sink<P>) {
-        self.steps(state, false, next);
+        self.steps.push_all(state, false, next);
     }
 
     #[inline(always)]
     fn predecessors(&self, state: &P, previous: &mut impl Sink<P>) {
-        self.steps(state, true, previous);
+        self.steps.push_all(state, true, previous);
+    }
+
+    #[inline(always)]
+    fn canonical(&self, state: P) -> P {
+        if self.steps.like.is_empty() {
+            state
+        } else {
+            self.steps.sort_like(&state)
+        }
     }
 
     fn ranking(&self) -> Option<&impl Ranking<P>> {
@@ -302,7 +374,7 @@ impl<P: Packed> Space for Joint<'_, P> {
 }
 
 /// A position that is packed as a number is its own rank.
-impl<P: Packed> Ranking<P> for Joint<'_, P> {
+impl<P: Packed, const REVERSIBLE: bool> Ranking<P> for Joint<'_, P, REVERSIBLE> {
     fn count(&self) -> u64 {
         self.ranks.unwrap_or(0)
     }

@@ -5,6 +5,7 @@ mod joint;
 mod many;
 mod packing;
 mod parallel;
+mod route;
 mod rules;
 mod small;
 #[cfg(test)]
@@ -31,7 +32,10 @@ pub fn solve(puzzle: &MapfPuzzle, options: &Options) -> Result<Solution, Fault> 
 fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
     check::mapf_options(puzzle, options)?;
-    let budget = Budget::new(&options.limits);
+    let (options, budget) = (
+        &*options.fitted_to(puzzle.kind_numbers()),
+        Budget::new(&options.limits),
+    );
     let exact = match options.algorithm {
         Algorithm::Auto => small::solve(puzzle, options.limits.max_moves, &budget, level),
         Algorithm::Bfs | Algorithm::Bidirectional => Some(joint::solve(puzzle, options, &budget)),

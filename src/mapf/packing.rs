@@ -2,7 +2,12 @@
 
 use std::hash::Hash;
 
+use smallvec::SmallVec;
+
 use crate::board::Node;
+
+/// Up to this many pieces, working on a state needs no heap.
+pub(super) const FEW_PIECES: usize = 8;
 
 /// Reads nodes as the digits of a number in base `base`. Past 64 bits the number is meaningless.
 #[inline(always)]
@@ -22,6 +27,12 @@ pub(super) trait Packed: Clone + Eq + Hash + Send + Sync + 'static {
     fn number(&self) -> Option<u64>;
 
     fn heap_bytes(&self) -> usize;
+
+    fn unpack(&self, pieces: usize, base: u32) -> SmallVec<[Node; FEW_PIECES]> {
+        let mut nodes = SmallVec::from_iter(self.unpack_backward(base).take(pieces));
+        nodes.reverse();
+        nodes
+    }
 
     fn pack(nodes: &[Node], base: u32) -> Self {
         Self::new(

@@ -5,9 +5,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
-use super::instance::{Agent, Instance, Route, end_at_first_arrival, plan_of, routes_of};
-use super::rules::Move;
+use super::instance::{Agent, Instance};
+use super::route::{Route, end_at_first_arrival, plan_of, routes_of};
+use super::rules::{Move, Rules};
 use super::timetable::{FOREVER, Timetable};
 use crate::board::{Graph, Node};
 use crate::limits::{Budget, Lease, Meter, Stop};
@@ -18,12 +20,12 @@ const LEAST_WORK: u64 = 4 << 20;
 
 /// Tidies a plan that was found without an [`Instance`].
 pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
-    let instance = Graph::new(puzzle.grid(), budget)
-        .and_then(|graph| Instance::new(graph, puzzle, 1, &|_, _| (), budget));
-    if let Ok(instance) = instance {
-        let mut tidied = routes_of(&instance.graph, plan);
-        routes(&instance, &mut tidied, budget.work_done(), budget);
-        *plan = plan_of(&instance.graph, &tidied);
+    if let Ok(graph) = Graph::new(puzzle.grid(), budget).map(Arc::new) {
+        let mut tidied = routes_of(&graph, plan);
+        if let Ok(instance) = Instance::of_routes(graph, puzzle, &tidied, budget) {
+            routes(&instance, &mut tidied, budget.work_done(), budget);
+            *plan = plan_of(&instance.graph, &tidied);
+        }
     }
 }
 
@@ -31,9 +33,18 @@ pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
 pub(super) fn routes(instance: &Instance, routes: &mut [Route], search_work: u64, budget: &Budget) {
     // The routes are free of collisions at every point, so a stop loses nothing.
     let _ = budget.for_work(search_work.max(LEAST_WORK), |budget| {
-        improve_in_turn(instance, routes, budget)
+        if instance.fits(routes) {
+            return improve_in_turn(instance, routes, budget);
+        }
+        let own = Instance::of_routes(
+            Arc::clone(&instance.graph),
+            &instance.puzzle,
+            routes,
+            budget,
+        )?;
+        improve_in_turn(&own, routes, budget)
     });
-    end_at_first_arrival(routes);
+    end_at_first_arrival(routes, instance.puzzle.kind_numbers());
 }
 
 fn improve_in_turn(instance: &Instance, routes: &mut [Route], budget: &Budget) -> Result<(), Stop> {
@@ -51,7 +62,7 @@ fn improve_in_turn(instance: &Instance, routes: &mut [Route], budget: &Budget) -
         meter.spend(4 * route.len() as u64)?;
         timetable.add(route)?;
     }
-    let mut router = Router::new(&instance.graph, budget)?;
+    let mut router = Router::new(instance, budget)?;
     // Pieces in a row, going round, that could do no better.
     let mut settled = 0;
     for (piece, agent) in instance.agents.iter().enumerate().cycle() {
@@ -110,6 +121,7 @@ struct Label {
 /// A gap keeps each label that no other beats on both time and moves.
 struct Router<'a> {
     graph: &'a Graph,
+    rules: Rules,
     labels: Vec<Label>,
     /// Each node's newest label.
     newest: Vec<u32>,
@@ -119,10 +131,11 @@ struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    fn new(graph: &'a Graph, budget: &Budget) -> Result<Self, Stop> {
-        let mut lease = budget.empty_lease();
+    fn new(instance: &'a Instance, budget: &Budget) -> Result<Self, Stop> {
+        let (graph, mut lease) = (&*instance.graph, budget.empty_lease());
         Ok(Self {
             graph,
+            rules: instance.rules,
             labels: Vec::new(),
             newest: lease.filled(graph.len(), NO_LABEL)?,
             open: BinaryHeap::new(),
@@ -142,10 +155,10 @@ impl<'a> Router<'a> {
             .drain(..)
             .for_each(|label| self.newest[label.node as usize] = NO_LABEL);
         self.open.clear();
-        let on_goal = timetable.stays(agent.goal);
+        let (on_goal, headway) = (timetable.stays(agent.goal), self.rules.headway());
         let goal_free_from = on_goal
             .last()
-            .map_or(0, |stay| stay.until.saturating_add(1));
+            .map_or(0, |stay| stay.until.saturating_add(1 + headway));
         let least_cost = |label: &Label| Cost {
             arrival: goal_free_from.max(label.time + label.distance),
             moves: label.moves + label.distance,
@@ -170,7 +183,7 @@ impl<'a> Router<'a> {
             }
             let successor = timetable.stays(from.node).get(from.gap as usize);
             let latest = successor
-                .map_or(FOREVER, |stay| stay.from)
+                .map_or(FOREVER, |stay| stay.from - headway)
                 .min(current.arrival);
             for &node in self.graph.neighbours(from.node) {
                 let distance = from
@@ -180,7 +193,7 @@ impl<'a> Router<'a> {
                 for gap in stays.partition_point(|stay| stay.from <= from.time + 1)..=stays.len() {
                     let opens = gap
                         .checked_sub(1)
-                        .map_or(0, |before| stays[before].until.saturating_add(1));
+                        .map_or(0, |before| stays[before].until.saturating_add(1 + headway));
                     let time = opens.max(from.time + 1);
                     if time > latest {
                         break;
@@ -190,13 +203,24 @@ impl<'a> Router<'a> {
                         to: node,
                     };
                     let conflicts = successor.is_some_and(|stay| {
-                        stay.from == time
-                            && step.conflicts_with(Move {
+                        // A ring is one whichever way it is followed.
+                        let (behind, undone) = (
+                            Move {
                                 from: stay.came_from,
                                 to: from.node,
-                            })
+                            },
+                            Move {
+                                from: node,
+                                to: from.node,
+                            },
+                        );
+                        stay.from == time
+                            && (self.rules.conflict(step, behind)
+                                || self
+                                    .rules
+                                    .closes_ring(undone, |node| timetable.came_from(node, time)))
                     });
-                    if !conflicts && stays.get(gap).is_none_or(|stay| time < stay.from) {
+                    if !conflicts && stays.get(gap).is_none_or(|stay| time + headway < stay.from) {
                         let label = Label {
                             node,
                             gap: gap as u32,

@@ -35,6 +35,13 @@ impl Timetable {
         &self.stays[node as usize]
     }
 
+    /// Where the piece that enters `node` at `time` comes from.
+    pub fn came_from(&self, node: Node, time: u32) -> Option<Node> {
+        let stays = self.stays(node);
+        let index = stays.binary_search_by_key(&time, |stay| stay.from).ok()?;
+        Some(stays[index].came_from)
+    }
+
     pub fn add(&mut self, route: &[Node]) -> Result<(), Stop> {
         for (node, stay) in stays_of(route) {
             let stays = &mut self.stays[node as usize];

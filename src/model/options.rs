@@ -1,5 +1,6 @@
 //! How a puzzle is to be solved.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -124,7 +125,7 @@ impl Options {
     /// Begins from `plan`, which must be legal. The result is never worse, if `plan` keeps to the move bound.
     pub fn start_from(self, mut plan: Plan) -> Self {
         if plan.hops.is_none() {
-            plan.end_at_first_arrival();
+            plan.end_at_first_arrival(|piece| piece);
         }
         Self {
             start: Some(Arc::new(plan)),
@@ -154,6 +155,17 @@ impl Options {
         } else {
             search
         }
+    }
+
+    /// These options, with any plan to start from ended as soon as pieces of these `kinds` are all home.
+    pub(crate) fn fitted_to(&self, kinds: &[usize]) -> Cow<'_, Self> {
+        let mut options = Cow::Borrowed(self);
+        if self.start.is_some()
+            && let Some(plan) = &mut options.to_mut().start
+        {
+            Arc::make_mut(plan).end_at_first_arrival(|piece| kinds[piece]);
+        }
+        options
     }
 
     pub(crate) fn report(&self, progress: Progress) {

@@ -84,10 +84,14 @@ impl Plan {
             .sum()
     }
 
-    /// Drops the steps after the first position that is like the last.
-    pub(crate) fn end_at_first_arrival(&mut self) {
-        let last = self.positions().next_back();
-        let first = self.positions().position(|position| Some(position) == last);
+    /// Drops the steps after the first position that is like the last, but for the order of like pieces.
+    pub(crate) fn end_at_first_arrival(&mut self, kind: impl Fn(usize) -> usize) {
+        let last = self.positions().next_back().unwrap_or_default();
+        let owners = foldhash::HashMap::from_iter(last.iter().zip((0..).map(&kind)));
+        let is_home = |(piece, cell)| owners.get(cell) == Some(&kind(piece));
+        let first = self.positions().position(|position| {
+            position.len() == last.len() && position.iter().enumerate().all(is_home)
+        });
         while Some(self.positions.len()) > first.map(|first| first + 1) && first.is_some() {
             self.positions.pop();
         }

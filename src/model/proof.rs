@@ -8,7 +8,7 @@ use crate::board::Cell;
 pub enum Proof {
     /// An exact search over all the pieces ruled out every shorter plan.
     Search,
-    /// This piece needs that many steps, or can never arrive, even alone on the board.
+    /// This piece needs that many steps to any goal that it may take, or can never arrive, even alone on the board.
     Distance(usize),
     /// An exact search over these pieces, alone on the board, ruled out every shorter plan.
     Group(Vec<usize>),
@@ -21,6 +21,15 @@ pub enum Proof {
         cells: Vec<Cell>,
         /// How many pieces must pass.
         pieces: usize,
+    },
+    /// A cut through space and time: there are more of these pieces than spots, and than goals that
+    /// they can reach in time without standing on a spot, together.
+    #[non_exhaustive]
+    Cut {
+        /// The pieces, in rising order.
+        pieces: Vec<usize>,
+        /// Each is a time and a cell.
+        spots: Vec<(u32, Cell)>,
     },
 }
 
@@ -36,6 +45,8 @@ pub(crate) enum SumArgument {
     Tolls { step: u32, tolls: Vec<Toll> },
     /// Each core lists agents, in rising order, with times by which they cannot all have arrived.
     Cores(Vec<Vec<(usize, u32)>>),
+    /// A price for each goal: the agents' cheapest goals, with the steps there, less all the prices.
+    Prices(Vec<u32>),
     /// An exact search over all the agents ruled out every cheaper plan.
     Search,
 }
@@ -64,6 +75,7 @@ impl std::fmt::Display for SumProof {
             SumArgument::Cores(cores) if cores.is_empty() => write!(formatter, "the distances"),
             SumArgument::Tolls { tolls, .. } => write!(formatter, "{} tolls", tolls.len()),
             SumArgument::Cores(cores) => write!(formatter, "{} cores", cores.len()),
+            SumArgument::Prices(_) => write!(formatter, "the best assignment of goals"),
             SumArgument::Search => write!(formatter, "exact search"),
         }
     }

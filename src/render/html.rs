@@ -80,7 +80,7 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
         "labels": Vec::from_iter(scene.pieces().map(|piece| scene.label(piece))),
         "goalLabels": Vec::from_iter(scene.pieces().map(|piece| scene.goal_label(piece))),
         "colours": Vec::from_iter(scene.pieces().map(|piece| scene.colour(piece))),
-        "goals": Vec::from_iter(flat(record.puzzle.goals())),
+        "goals": Vec::from_iter(flat(scene.goals())),
     });
     // With no `<` in it, no text can end the script element or open a comment within it.
     let fields = fields.to_string().replace('<', "\\u003c");

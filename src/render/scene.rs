@@ -18,6 +18,9 @@ pub(super) struct Scene<'a> {
     plan: Option<&'a Plan>,
     /// The kinds of a jump puzzle, in order and once each.
     kinds: Vec<char>,
+    has_like_agents: bool,
+    /// For each piece, the place of its kind among the kinds.
+    colours: Vec<usize>,
 }
 
 impl<'a> Scene<'a> {
@@ -36,10 +39,23 @@ impl<'a> Scene<'a> {
         } else {
             Vec::new()
         };
+        let firsts = Vec::from_iter(
+            (0..)
+                .zip(puzzle.kind_numbers())
+                .filter_map(|(piece, &first)| (piece == first).then_some(first)),
+        );
+        let colour = |piece: usize| match puzzle {
+            Puzzle::Jump(puzzle) => kinds.partition_point(|&kind| kind < puzzle.kinds()[piece]),
+            Puzzle::Mapf(puzzle) => {
+                firsts.partition_point(|&first| first < puzzle.kind_numbers()[piece])
+            }
+        };
         Self {
             record,
             fault: check::claim(puzzle, claim).err(),
             plan,
+            has_like_agents: matches!(puzzle, Puzzle::Mapf(puzzle) if puzzle.has_like_pieces()),
+            colours: (0..puzzle.starts().len()).map(colour).collect(),
             kinds,
         }
     }
@@ -61,6 +77,18 @@ impl<'a> Scene<'a> {
     pub fn positions(&self) -> impl Iterator<Item = &'a [Cell]> {
         let start = self.plan.is_none().then(|| self.record.puzzle.starts());
         self.plan.into_iter().flat_map(Plan::positions).chain(start)
+    }
+
+    /// A goal for each piece. That of an agent with others of its kind is the one that it takes.
+    pub fn goals(&self) -> &'a [Cell] {
+        self.ends().unwrap_or(self.record.puzzle.goals())
+    }
+
+    fn ends(&self) -> Option<&'a [Cell]> {
+        self.plan
+            .filter(|_| self.has_like_agents && self.fault.is_none())?
+            .positions()
+            .next_back()
     }
 
     /// The cells landed on in each move, if the plan has them and they are right.
@@ -88,6 +116,7 @@ impl<'a> Scene<'a> {
 
     pub fn goal_label(&self, piece: usize) -> String {
         match self.kinds.len() {
+            0 if self.has_like_agents && self.ends().is_none() => String::new(),
             0 => self.label(piece).to_uppercase(),
             1 => String::new(),
             _ => self.label(piece),
@@ -95,13 +124,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn colour(&self, piece: usize) -> &'static str {
-        let number = match &self.record.puzzle {
-            Puzzle::Jump(puzzle) => self
-                .kinds
-                .partition_point(|&kind| kind < puzzle.kinds()[piece]),
-            Puzzle::Mapf(_) => piece,
-        };
-        COLOURS[number % COLOURS.len()]
+        COLOURS[self.colours[piece] % COLOURS.len()]
     }
 
     /// The status and the bounds, in words.
@@ -172,14 +195,25 @@ impl<'a> Scene<'a> {
             counted(self.pieces().len() as u32, &self.noun().to_lowercase()),
         );
         match &self.record.puzzle {
-            Puzzle::Mapf(_) => {
+            Puzzle::Mapf(puzzle) => {
+                let kinds = counted(
+                    self.colours.iter().max().map_or(0, |&last| last as u32 + 1),
+                    "kind",
+                );
+                let kinds = self.has_like_agents.then(|| format!(" of {kinds}"));
+                let rule = match (puzzle.following(), puzzle.rotation()) {
+                    (false, _) => ", no following",
+                    (true, false) => ", no rotation",
+                    (true, true) => "",
+                };
                 let costs = self
                     .record
                     .claim
                     .sum_of_costs
                     .map(|sum| format!(", sum of costs {sum}"));
                 format!(
-                    "{pieces} on {} × {}{}",
+                    "{pieces}{} on {} × {}{rule}{}",
+                    kinds.unwrap_or_default(),
                     grid.width(),
                     grid.height(),
                     costs.unwrap_or_default()

@@ -129,6 +129,24 @@ fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Resu
         (0..=height).try_for_each(|y| write!(output, "M0 {y}h{width}"))?;
         writeln!(output, r#""/>"#)?;
     }
+    if grid.has_arrows() {
+        write!(
+            output,
+            r#"<path class="arrow" transform="translate(.5 .5) scale(.1)" d=""#
+        )?;
+        for (cell, arrow) in grid
+            .free_cells()
+            .filter_map(|cell| Some((cell, grid.arrow(cell)?)))
+        {
+            let ((dx, dy), x, y) = (arrow.offset(), 10 * cell.x, 10 * cell.y);
+            // A chevron: from one wing to the tip, and on to the other.
+            let [wing, tip, other] = [(-1, 2), (2, -2), (-2, -2)].map(|(along, across)| {
+                format!("{} {}", along * dx - across * dy, along * dy + across * dx)
+            });
+            write!(output, "M{x} {y}m{wing}l{tip}l{other}")?;
+        }
+        writeln!(output, r#""/>"#)?;
+    }
     write!(output, r#"<path class="wall" d=""#)?;
     for y in 0..height {
         let mut x = 0;
@@ -175,10 +193,7 @@ fn write_lattice(
 }
 
 fn write_goal(output: &mut impl Write, scene: &Scene<'_>, piece: usize) -> io::Result<()> {
-    let ((x, y), colour) = (
-        centre(scene, scene.record.puzzle.goals()[piece]),
-        scene.colour(piece),
-    );
+    let ((x, y), colour) = (centre(scene, scene.goals()[piece]), scene.colour(piece));
     write!(
         output,
         r#"<g transform="translate({x} {y})" fill="{colour}">"#

@@ -30,6 +30,12 @@ impl Notation {
                 format!("the distance of {} {}", self.noun(), self.piece(*piece))
             }
             Proof::Group(pieces) => format!("exact search over {} alone", self.group(pieces)),
+            Proof::Cut { pieces, .. } => format!(
+                "a cut: of {} {}s, at most {} can be home sooner",
+                pieces.len(),
+                self.noun(),
+                pieces.len().saturating_sub(1)
+            ),
             Proof::Bottleneck { cells, pieces } => {
                 let cells = cells
                     .iter()
@@ -57,6 +63,14 @@ impl Notation {
                     "{} cannot all reach their goals, even with the others gone",
                     self.group(group)
                 )
+            }
+            Proof::Cut { pieces, .. } if pieces.len() > 1 => format!(
+                "{} {}s can reach fewer than {0} goals of their kind",
+                pieces.len(),
+                self.noun()
+            ),
+            Proof::Cut { pieces, .. } if let [piece] = pieces[..] => {
+                self.impossibility(&Proof::Distance(piece), 1)
             }
             _ if pieces == 1 => self.impossibility(&Proof::Distance(0), pieces),
             _ if pieces <= MAX_NAMED => {

@@ -257,6 +257,9 @@ pub struct MapfArgs {
     #[arg(long, default_value = "makespan", value_parser = choice(Objective::ALL, objective_flag))]
     pub objective: Objective,
 
+    #[command(flatten)]
+    pub rules: RuleArgs,
+
     /// Stop once the plan is proved within this much of the optimum
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     pub gap: Option<f64>,
@@ -271,6 +274,21 @@ pub struct MapfArgs {
 
     #[command(flatten)]
     pub solving: SolvingArgs,
+}
+
+#[derive(Args)]
+pub struct RuleArgs {
+    /// No agent enters a cell that another stood on at the step's start
+    #[arg(long, requires = "scenario")]
+    pub no_following: bool,
+
+    /// No ring of agents moves round in one step; a queue may still move up
+    #[arg(long, requires = "scenario")]
+    pub no_rotation: bool,
+
+    /// Any agent may end on any goal
+    #[arg(long, requires = "scenario")]
+    pub interchangeable: bool,
 }
 
 #[derive(Args)]
@@ -344,4 +362,7 @@ pub struct VerifyArgs {
     /// The plan is for the first N agents [default: as many as its first step has]
     #[arg(long, value_name = "N", requires = "scenario", value_parser = parse_count)]
     pub agents: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub rules: RuleArgs,
 }

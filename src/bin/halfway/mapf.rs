@@ -51,7 +51,8 @@ pub fn run(args: &MapfArgs, process: &'static Process) -> Result<(), Failure> {
         answers_on_stderr: prints_paths,
         ..Reporter::new(process, &args.solving, &input.name)
     };
-    let mut case = Case::new(puzzle.with_objective(args.objective));
+    let mut case =
+        Case::new(scenario::under_rules(puzzle, &args.rules)?.with_objective(args.objective));
     case.overrides.start_from = args
         .start_from
         .as_deref()

@@ -6,6 +6,7 @@ use halfway::MapfPuzzle;
 use halfway::format::movingai::{Scenario, read_map};
 use halfway::format::{InputError, yaml};
 
+use crate::args::RuleArgs;
 use crate::exit::Failure;
 use crate::input::Input;
 use crate::memory;
@@ -75,6 +76,19 @@ pub fn load(
             Vec::from_iter(doubts.chain([error.report(&input.name)])).join("\n"),
         )),
     }
+}
+
+pub fn under_rules(puzzle: MapfPuzzle, rules: &RuleArgs) -> Result<MapfPuzzle, Failure> {
+    let one_kind = std::iter::repeat_n("a", puzzle.starts().len());
+    let puzzle = puzzle
+        .with_following(!rules.no_following)
+        .with_rotation(!rules.no_rotation);
+    if !rules.interchangeable {
+        return Ok(puzzle);
+    }
+    puzzle
+        .with_kinds(one_kind)
+        .map_err(|error| Failure::BadInput(error.to_string()))
 }
 
 /// The name may carry folders from the machine on which the scenario was made.

@@ -35,6 +35,7 @@ fn check_paths(
         .map(usize::from)
         .or(plan.positions().next().map(<[_]>::len));
     let puzzle = scenario::load(scenario, args.map.as_deref(), agents, None, process)?.puzzle;
+    let puzzle = scenario::under_rules(puzzle, &args.rules)?;
     let agents = puzzle.starts().len();
     plan.trim_final_waits();
     let verdict = match check::plan(&puzzle.into(), &plan) {

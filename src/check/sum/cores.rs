@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::trips::{Trip, Trips};
 use crate::board::Cell;
-use crate::check::simultaneous::{collide, destinations};
-use crate::check::unproved::{Unproved, require};
+use crate::check::simultaneous::{Time, collide, destinations};
+use crate::check::unproved::{Unproved, require, require_own_goals};
 use crate::limits::Stop;
 use crate::search::hitting_set::{Demand, HittingSets};
 use crate::search::sat::{Lit, Sat};
@@ -14,6 +14,7 @@ use crate::search::sat::{Lit, Sat};
 type Layer = HashMap<Cell, Lit>;
 
 pub(super) fn bound_shown(trips: Trips<'_>, cores: &[Vec<(usize, u32)>]) -> Result<u64, Unproved> {
+    require_own_goals(trips.rules)?;
     let mut distances = Vec::new();
     for agent in 0..trips.len() {
         let Some(trip) = trips.of(agent)? else {
@@ -90,33 +91,25 @@ fn can_all_arrive(trips: Trips<'_>, core: &[(usize, u32)]) -> Result<bool, Stop>
                 sat.variable()
                     .map(|is_here| _ = after.insert(cell, is_here))
             })?;
-            for (layer, beside) in [(before, &after), (&after, before)] {
+            for (layer, beside, way) in [
+                (before, &after, Time::Forward),
+                (&after, before, Time::Backward),
+            ] {
                 for (&cell, &is_here) in layer {
                     sat.require(
-                        destinations(grid, cell)
+                        destinations(grid, cell, way)
                             .filter_map(|next| beside.get(&next).copied())
                             .chain([!is_here]),
                     )?;
                 }
             }
             for ((.., other_before), other_after) in agents.iter().zip(&layers) {
-                for (&to, &is_here) in &after {
-                    other_after
-                        .get(&to)
-                        .map_or(Ok(()), |&other| sat.require([!is_here, !other].into_iter()))?;
-                    let Some(&other_was) = other_before.get(&to) else {
-                        continue;
-                    };
-                    for from in destinations(grid, to)
-                        .filter(|&from| from != to && collide((from, to), (to, from)))
-                    {
-                        if let (Some(&was), Some(&other_is)) =
-                            (before.get(&from), other_after.get(&from))
-                        {
-                            sat.require([!was, !is_here, !other_was, !other_is].into_iter())?;
-                        }
-                    }
-                }
+                forbid_collisions(
+                    trips,
+                    [before, &after],
+                    [other_before, other_after],
+                    &mut sat,
+                )?;
             }
             layers.push(after);
         }
@@ -126,4 +119,34 @@ fn can_all_arrive(trips: Trips<'_>, core: &[(usize, u32)]) -> Result<bool, Stop>
             .for_each(|(agent, layer)| agent.2 = layer);
     }
     sat.solve(&[])
+}
+
+/// For one step of two agents, each with its layers before and after. Rings are left free, which only admits more.
+fn forbid_collisions(
+    trips: Trips<'_>,
+    own: [&Layer; 2],
+    other: [&Layer; 2],
+    sat: &mut Sat<'_>,
+) -> Result<(), Stop> {
+    let apart = [(own[1], other[1]), (own[0], other[1]), (own[1], other[0])];
+    for (own, other) in &apart[..if trips.rules.following() { 1 } else { 3 }] {
+        for (cell, &is_here) in *own {
+            other
+                .get(cell)
+                .map_or(Ok(()), |&other| sat.require([!is_here, !other].into_iter()))?;
+        }
+    }
+    for (&to, &is_here) in own[1] {
+        let Some(&other_was) = other[0].get(&to) else {
+            continue;
+        };
+        for from in destinations(trips.puzzle.grid(), to, Time::Backward)
+            .filter(|&from| from != to && collide(trips.rules, (from, to), (to, from)))
+        {
+            if let (Some(&was), Some(&other_is)) = (own[0].get(&from), other[1].get(&from)) {
+                sat.require([!was, !is_here, !other_was, !other_is].into_iter())?;
+            }
+        }
+    }
+    Ok(())
 }

@@ -1,18 +1,20 @@
 //! The proofs of a lower bound on the sum of costs. Each gives the bound that it shows.
 
 mod cores;
+mod prices;
 mod search;
 mod tolls;
 mod trips;
 
 use super::unproved::Unproved;
 use crate::limits::Budget;
-use crate::model::{Puzzle, SumArgument};
+use crate::model::{MapfPuzzle, Puzzle, SumArgument};
 use trips::Trips;
 
 /// For plans of at most `horizon` steps. `u64::MAX` says that there are none. A search goes no further than `claimed`.
 pub(super) fn bound_shown(
     puzzle: &Puzzle,
+    rules: &MapfPuzzle,
     argument: &SumArgument,
     horizon: Option<u32>,
     claimed: u64,
@@ -20,12 +22,14 @@ pub(super) fn bound_shown(
 ) -> Result<u64, Unproved> {
     let trips = Trips {
         puzzle,
+        rules,
         horizon: horizon.unwrap_or(u32::MAX),
         budget,
     };
     match argument {
         SumArgument::Tolls { step, tolls } => tolls::bound_shown(trips, *step, tolls),
         SumArgument::Cores(cores) => cores::bound_shown(trips, cores),
+        SumArgument::Prices(prices) => prices::bound_shown(trips, prices),
         SumArgument::Search => Ok(search::bound_shown(trips, claimed)?),
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::trips::{Trip, Trips};
 use crate::board::Cell;
-use crate::check::simultaneous::collide;
+use crate::check::simultaneous::{collide, completes_ring};
 use crate::limits::Stop;
 
 /// Each agent's cell, and whether it has made its last move.
@@ -34,7 +34,7 @@ pub(super) fn bound_shown(trips: Trips<'_>, claimed: u64) -> Result<u64, Stop> {
             || agents
                 .iter()
                 .zip(&before)
-                .all(|(trip, place)| place.0 == trip.goal)
+                .all(|(trip, place)| trip.is_goal(place.0))
         {
             return Ok(estimate);
         }
@@ -64,14 +64,15 @@ pub(super) fn bound_shown(trips: Trips<'_>, claimed: u64) -> Result<u64, Stop> {
                 .onward(from, time, trips.horizon)
                 .filter(|_| !has_retired)
                 .map(|to| (to, false));
-            for (to, retires) in moves.chain((from == trip.goal).then_some((from, true))) {
+            for (to, retires) in moves.chain(trip.is_goal(from).then_some((from, true))) {
                 let estimate = estimate + u64::from(!retires) + u64::from(trip.to_goal.at(to))
                     - u64::from(trip.to_goal.at(from));
+                let earlier = before.iter().zip(&after).map(|(was, is)| (was.0, is.0));
                 if estimate < claimed
-                    && !before
-                        .iter()
-                        .zip(&after)
-                        .any(|(was, is)| collide((from, to), (was.0, is.0)))
+                    && !earlier
+                        .clone()
+                        .any(|other| collide(trips.rules, (from, to), other))
+                    && !completes_ring(trips.rules, earlier.chain([(from, to)]))
                 {
                     partial.push((
                         estimate,

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::trips::{Trip, Trips};
 use crate::board::Cell;
-use crate::check::unproved::{Unproved, require};
+use crate::check::unproved::{Unproved, require, require_own_goals};
 use crate::limits::Stop;
 use crate::model::Toll;
 
@@ -24,6 +24,7 @@ struct Tariff {
 }
 
 pub(super) fn bound_shown(trips: Trips<'_>, step: u32, tolls: &[Toll]) -> Result<u64, Unproved> {
+    require_own_goals(trips.rules)?;
     require(step > 0, "a step must have a price")?;
     let _lease = trips
         .budget
@@ -54,11 +55,15 @@ pub(super) fn bound_shown(trips: Trips<'_>, step: u32, tolls: &[Toll]) -> Result
         let Some(trip) = trips.of(agent)? else {
             return Ok(u64::MAX);
         };
-        paid += u128::from(tariff.cheapest(
-            &trip,
-            on_cells.remove(&trip.goal).unwrap_or_default(),
-            trips,
-        )?);
+        paid += u128::from(
+            tariff.cheapest(
+                &trip,
+                on_cells
+                    .remove(&trips.rules.goals()[agent])
+                    .unwrap_or_default(),
+                trips,
+            )?,
+        );
     }
     let collected: u128 = tolls.iter().map(|toll| u128::from(toll.price)).sum();
     Ok(paid
@@ -101,7 +106,7 @@ impl Tariff {
                 // From here the way home is free.
                 return Ok(estimate);
             }
-            if from == trip.goal {
+            if trip.is_goal(from) {
                 best = best.min(estimate.saturating_add(staying_after(time)));
             }
             for to in trip
@@ -109,10 +114,11 @@ impl Tariff {
                 .filter(|&to| !closed.contains(&(time + 1, to)))
             {
                 let toll = |cells| self.tolls.get(&(time + 1, cells)).copied().unwrap_or(0);
-                let crossing = if from == to {
-                    0
-                } else {
-                    toll([from.min(to), from.max(to)])
+                // Without following, a step also holds the cell that it leaves.
+                let crossing = match (from == to, trips.rules.following()) {
+                    (true, _) => 0,
+                    (false, true) => toll([from.min(to), from.max(to)]),
+                    (false, false) => toll([from, from]),
                 };
                 let paid = (toll([to, to]) + crossing).saturating_add(paid);
                 open.push((

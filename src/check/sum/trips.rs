@@ -2,13 +2,15 @@
 
 use crate::board::Cell;
 use crate::check::floor::{Labels, NEVER};
-use crate::check::simultaneous::destinations;
+use crate::check::simultaneous::{Time, destinations};
 use crate::limits::{Budget, Stop};
-use crate::model::Puzzle;
+use crate::model::{MapfPuzzle, Puzzle};
 
 #[derive(Clone, Copy)]
 pub(super) struct Trips<'a> {
     pub puzzle: &'a Puzzle,
+    /// The same puzzle.
+    pub rules: &'a MapfPuzzle,
     pub horizon: u32,
     pub budget: &'a Budget,
 }
@@ -16,7 +18,6 @@ pub(super) struct Trips<'a> {
 pub(super) struct Trip<'a> {
     puzzle: &'a Puzzle,
     pub start: Cell,
-    pub goal: Cell,
     pub to_goal: Labels<'a>,
 }
 
@@ -27,16 +28,11 @@ impl<'a> Trips<'a> {
 
     /// `None` if the agent cannot arrive within the horizon even alone.
     pub fn of(self, agent: usize) -> Result<Option<Trip<'a>>, Stop> {
-        let (puzzle, start, goal) = (
-            self.puzzle,
-            self.puzzle.starts()[agent],
-            self.puzzle.goals()[agent],
-        );
+        let (puzzle, start) = (self.puzzle, self.puzzle.starts()[agent]);
         let trip = Trip {
             puzzle,
             start,
-            goal,
-            to_goal: Labels::distances(puzzle, &[goal], self.budget)?,
+            to_goal: Labels::to_goal(puzzle, agent, self.budget)?,
         };
         Ok((trip.distance() != NEVER && trip.distance() <= self.horizon).then_some(trip))
     }
@@ -47,10 +43,14 @@ impl Trip<'_> {
         self.to_goal.at(self.start)
     }
 
+    pub fn is_goal(&self, cell: Cell) -> bool {
+        self.to_goal.at(cell) == 0
+    }
+
     /// Where a step from `from` that ends at `time` can go, for an arrival by `latest`.
     pub fn onward(&self, from: Cell, time: u32, latest: u32) -> impl Iterator<Item = Cell> {
         let in_time =
             move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= latest.into();
-        destinations(self.puzzle.grid(), from).filter(in_time)
+        destinations(self.puzzle.grid(), from, Time::Forward).filter(in_time)
     }
 }

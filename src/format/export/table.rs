@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use crate::format::record::Record;
-use crate::model::Puzzle;
+use crate::model::{MapfPuzzle, Puzzle};
 
 const STATS: [&str; 10] = [
     "seconds",
@@ -33,20 +33,20 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
         .id
         .as_deref()
         .map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
-    let figures: [(&str, Value); 15] = [
+    let mapf = if let Puzzle::Mapf(puzzle) = puzzle {
+        Some(puzzle)
+    } else {
+        None
+    };
+    let kinds = (0..)
+        .zip(puzzle.kind_numbers())
+        .filter(|&(piece, &kind)| piece == kind);
+    let figures: [(&str, Value); 18] = [
         ("case", record.case.into()),
         ("id", id.into()),
         ("file", source("scenario").or(source("file")).into()),
         ("map", source("map").into()),
-        (
-            "rules",
-            if matches!(puzzle, Puzzle::Mapf(_)) {
-                "mapf"
-            } else {
-                "jump"
-            }
-            .into(),
-        ),
+        ("rules", if mapf.is_some() { "mapf" } else { "jump" }.into()),
         ("width", puzzle.grid().width().into()),
         ("height", puzzle.grid().height().into()),
         ("agents", puzzle.starts().len().into()),
@@ -57,6 +57,12 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
         ("sum_of_costs", claim.sum_of_costs.into()),
         ("sum_lower_bound", claim.sum_lower_bound.into()),
         ("sum_horizon", claim.sum_horizon.into()),
+        ("following", mapf.map(MapfPuzzle::following).into()),
+        (
+            "rotation",
+            mapf.map(|it| it.following() && it.rotation()).into(),
+        ),
+        ("kinds", kinds.count().into()),
     ];
     let stats = STATS.map(|key| (key, record.stats.get(key).cloned().into()));
     let mut table = csv::Writer::from_writer(output);

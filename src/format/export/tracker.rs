@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::format::record::Record;
-use crate::model::Plan;
+use crate::model::{Plan, Puzzle};
 
 pub(super) const END: &str = "\n]\n";
 
@@ -34,6 +34,16 @@ pub(super) fn write_entry(
         ))
     };
     let plan = record.claim.plan.as_ref().ok_or_else(no_plan)?;
+    // Its instances have the standard rules, under which a plan without following or rotation is legal too.
+    let (is_standard, has_other_ends) = match &record.puzzle {
+        Puzzle::Mapf(puzzle) => (puzzle.has_standard_rules(), puzzle.has_like_pieces()),
+        Puzzle::Jump(_) => (false, true),
+    };
+    if has_other_ends {
+        return Err(io::Error::other(
+            "its agents may take each other's goals, which the tracker's may not",
+        ));
+    }
     let (map_name, scen_type, type_id) = instance_of(record).ok_or_else(|| {
         io::Error::other(
             "the tracker knows an instance by its scenario's file name, such as den312d-random-1.scen, \
@@ -50,7 +60,7 @@ pub(super) fn write_entry(
     let lower_cost = record
         .claim
         .sum_lower_bound
-        .filter(|_| record.claim.sum_horizon.is_none());
+        .filter(|_| is_standard && record.claim.sum_horizon.is_none());
     let entry = Entry {
         map_name,
         scen_type,

@@ -2,17 +2,18 @@
 
 use std::io::Read;
 
-use crate::board::Grid;
+use crate::board::{Arrow, Cell, Grid};
 use crate::format::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use crate::format::lookalike::Format;
 use crate::format::{InputError, ReadError};
 use crate::model::MapfPuzzle;
 
-/// Reads a map. `.`, `G`, `S` and `E` are free; `@`, `O`, `T` and `W` are blocked.
+/// Reads a map. `.`, `G`, `S` and `E` are free; `@`, `O`, `T` and `W` are blocked; and `<`, `>`,
+/// `^` and `v` are free cells on one-way lanes.
 pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
     let mut lines = Lines::new(input, PUZZLE_LINE);
     let ((width, _), (height, height_line)) = read_header(&mut lines)?;
-    let (mut free, mut rows) = (Vec::new(), 0);
+    let (mut marks, mut rows) = (Vec::new(), 0);
     while let Some(line) = lines.next()? {
         if line.is_blank() {
             continue;
@@ -22,7 +23,7 @@ pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
                 .error(format!("the map has more rows than its height of {height}"))
                 .into());
         }
-        read_row(line, width.into(), &mut free)?;
+        read_row(line, width.into(), &mut marks)?;
         rows += 1;
     }
     if rows < height {
@@ -31,8 +32,9 @@ pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
             .error(format!("the map ends after {rows} of its {height} rows"))
             .into());
     }
-    let mut free = free.into_iter();
-    Ok(Grid::from_fn(width, height, |_| free.next() == Some(true)))
+    let mark = |cell: Cell| marks[usize::from(cell.y) * usize::from(width) + usize::from(cell.x)];
+    Ok(Grid::from_fn(width, height, |cell| mark(cell) != b'#')
+        .with_arrows(|cell| Arrow::from_mark(mark(cell).into())))
 }
 
 type Size = (u16, KeptLine);
@@ -77,15 +79,16 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(Size, Size), ReadError> 
     Err(lines.error_at_end("the input ends before the line `map`"))
 }
 
-fn read_row(line: Line<'_>, width: usize, free: &mut Vec<bool>) -> Result<(), InputError> {
+fn read_row(line: Line<'_>, width: usize, marks: &mut Vec<u8>) -> Result<(), InputError> {
     let row = line.text.trim_end();
     for (column, mark) in row.char_indices() {
-        free.push(match mark {
-            '.' | 'G' | 'S' | 'E' => true,
-            '@' | 'O' | 'T' | 'W' => false,
+        marks.push(match mark {
+            '.' | 'G' | 'S' | 'E' => b'.',
+            '@' | 'O' | 'T' | 'W' => b'#',
+_ if Arrow::from_mark(mark).is_some() => mark as u8,
             _ => {
                 let cause = format!(
-                    "{mark:?} is neither free (`.`, `G`, `S`, `E`) nor blocked (`@`, `O`, `T`, `W`)"
+                    "{mark:?} is neither free (`.`, `G`, `S`, `E`, `<`, `>`, `^`, `v`) nor blocked (`@`, `O`, `T`, `W`)"
                 );
                 return Err(line.error_at(column..column + 1, cause));
             }

@@ -39,6 +39,11 @@ struct Argument {
     tolls: Option<Vec<TollFields>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cores: Option<Vec<Vec<(usize, u32)>>>,
+    /// The time, x and y.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spots: Option<Pieces<(u32, u16, u16)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prices: Option<Pieces<u32>>,
 }
 
 impl ProofFields {
@@ -62,6 +67,16 @@ impl ProofFields {
                 ..by("distance")
             },
             Proof::Walls => by("walls"),
+            Proof::Cut { pieces, spots } => Argument {
+                pieces: Some(Short(pieces)),
+                spots: Some(Short(
+                    spots
+                        .into_iter()
+                        .map(|(time, cell)| (time, cell.x, cell.y))
+                        .collect(),
+                )),
+                ..by("cut")
+            },
             Proof::Bottleneck { cells, pieces } => Argument {
                 cells: Some(Pieces::of(&cells)),
                 count: Some(pieces),
@@ -88,6 +103,10 @@ impl ProofFields {
                     SumArgument::Cores(cores) => Argument {
                         cores: Some(cores),
                         ..by("cores")
+                    },
+                    SumArgument::Prices(prices) => Argument {
+                        prices: Some(Short(prices)),
+                        ..by("prices")
                     },
                     SumArgument::Search => by("search"),
                 });
@@ -126,6 +145,14 @@ pub(super) fn read<'a>(
         ("search", _, Some(Short(named)), _) => Proof::Group(named),
         ("distance", Some(piece), ..) => Proof::Distance(piece),
         ("walls", ..) => Proof::Walls,
+        ("cut", _, Some(Short(pieces)), _) => {
+            let Short(spots) = argument.spots.ok_or_else(|| unknown("cut"))?;
+            let spots = spots
+                .into_iter()
+                .map(|(time, x, y)| (time, Cell::new(x, y)))
+                .collect();
+            Proof::Cut { pieces, spots }
+        }
         ("bottleneck", .., Some((cells, pieces))) => Proof::Bottleneck {
             cells: cells.cells(),
             pieces,
@@ -148,6 +175,9 @@ pub(super) fn read<'a>(
                 tolls: tolls.into_iter().map(toll).collect(),
             }),
             ("cores", _, Some(cores)) => Ok(SumArgument::Cores(cores)),
+            ("prices", ..) if let Some(Short(prices)) = argument.prices => {
+                Ok(SumArgument::Prices(prices))
+            }
             ("search", ..) => Ok(SumArgument::Search),
             (by, ..) => Err(unknown(by)),
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::lists::{Pieces, Short, Xy};
-use crate::board::Grid;
+use crate::board::{Arrow, Cell, Grid};
 use crate::format::InputError;
 use crate::format::passage::Passage;
 use crate::model::{Directions, JumpPuzzle, MapfPuzzle, Objective, Puzzle};
@@ -17,6 +17,12 @@ pub(super) struct MapfFields {
     rules: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     objective: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    following: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kinds: Option<Pieces<String>>,
     board: Board,
     starts: Pieces<Xy>,
     goals: Pieces<Xy>,
@@ -53,6 +59,9 @@ impl PuzzleFields {
                     .objective()
                     .counts_sum()
                     .then(|| puzzle.objective().name().into()),
+                following: (!puzzle.following()).then_some(false),
+                rotation: (!puzzle.rotation()).then_some(false),
+                kinds: puzzle.kinds().map(|kinds| Short(kinds.into())),
                 board,
                 starts,
                 goals,
@@ -83,6 +92,9 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
         "mapf" => {
             let MapfFields {
                 objective,
+                following,
+                rotation,
+                kinds,
                 board,
                 starts,
                 goals,
@@ -92,7 +104,17 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
                 |name: String| object.choose("objective", &name, Objective::ALL, Objective::name);
             let objective = objective.map_or(Ok(Objective::Makespan), choose)?;
             MapfPuzzle::new(grid(board)?, starts.cells(), goals.cells())
-                .map(|puzzle| puzzle.with_objective(objective).into())
+                .and_then(|puzzle| match kinds {
+                    Some(Short(kinds)) => puzzle.with_kinds(kinds),
+                    None => Ok(puzzle),
+                })
+                .map(|puzzle| {
+                    puzzle
+                        .with_objective(objective)
+                        .with_following(following.unwrap_or(true))
+                        .with_rotation(rotation.unwrap_or(true))
+                        .into()
+                })
         }
         "jump" => {
             let JumpFields {
@@ -132,9 +154,12 @@ fn grid_of(Short(rows): Board) -> Result<Grid, String> {
         ));
     }
     for (y, row) in rows.iter().enumerate() {
-        if let Some(mark) = row.chars().find(|mark| !matches!(mark, '#' | '.')) {
+        if let Some(mark) = row
+            .chars()
+            .find(|&mark| !matches!(mark, '#' | '.') && Arrow::from_mark(mark).is_none())
+        {
             return Err(format!(
-                "row {y} of the board holds {mark:?}, but a board holds only `#` and `.`"
+                "row {y} of the board holds {mark:?}, but a board holds only `#`, `.` and the arrows `<`, `>`, `^` and `v`"
             ));
         }
         if row.len() != width {
@@ -147,6 +172,7 @@ fn grid_of(Short(rows): Board) -> Result<Grid, String> {
     if width == 0 {
         Err("the board is empty".into())
     } else {
-        Ok(Grid::from_rows(&rows))
+        let mark = |cell: Cell| rows[usize::from(cell.y)].as_bytes()[usize::from(cell.x)];
+        Ok(Grid::from_rows(&rows).with_arrows(|cell| Arrow::from_mark(mark(cell).into())))
     }
 }

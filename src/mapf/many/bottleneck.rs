@@ -3,7 +3,7 @@
 //! Take any `k` cells, and the agents whose start and goal they separate. Each of those must stand
 //! on one of the cells at some time, and at most `k` can at once. If `n` of them each need at least
 //! `a` steps to get there and `b` more to get home, the last is home no sooner than
-//! `a + ceil(n / k) - 1 + b`. Which cells are tried affects only how good the bound is.
+//! `a + ceil(n / k) - 1 + b`; without following, each turn takes two steps. Which cells are tried affects only how good the bound is.
 
 use super::incumbent::Incumbent;
 use crate::board::{Graph, Node, UNREACHABLE};
@@ -17,12 +17,25 @@ const MAX_WIDTH: usize = 8;
 /// every so many agents.
 const LEAST_TRIES: usize = 16;
 const AGENTS_PER_TRY: usize = 4;
+/// Each try searches the whole board, so short trips on a large one get few.
+const LEAST_WORK: u64 = 1 << 20;
+const WORK_PER_STEP: u64 = 512;
 
 pub(super) fn raise_bound(
     instance: &Instance,
     incumbent: &Incumbent<'_>,
     budget: &Budget,
 ) -> Result<(), Stop> {
+    if instance.has_like_agents {
+        return Ok(());
+    }
+    let work = LEAST_WORK + WORK_PER_STEP * instance.sum_of_distances();
+    budget
+        .for_work(work, |budget| try_places(instance, incumbent, budget))
+        .map(drop)
+}
+
+fn try_places(instance: &Instance, incumbent: &Incumbent<'_>, budget: &Budget) -> Result<(), Stop> {
     let mut meter = budget.meter();
     for cut in busiest_places(instance, incumbent.bound(), budget)? {
         if let Some((bound, pieces)) = bound_at(instance, &cut, budget, &mut meter)? {
@@ -104,14 +117,22 @@ fn bound_at(
     if must_pass.clone().nth(1).is_none() {
         return Ok(None);
     }
-    let distances = instance.graph.distances(cut, &mut lease, meter)?;
+    let distances = instance
+        .graph
+        .backward()
+        .distances(cut, &mut lease, meter)?;
+    let onward = instance
+        .graph
+        .grid()
+        .has_arrows()
+        .then(|| instance.graph.forward().distances(cut, &mut lease, meter))
+        .transpose()?;
+    let (onward, turn_steps) = (
+        onward.as_ref().unwrap_or(&distances),
+        1 + instance.rules.headway(),
+    );
     let mut legs: Vec<(u32, u32)> = must_pass
-        .map(|agent| {
-            (
-                distances[agent.start as usize],
-                distances[agent.goal as usize],
-            )
-        })
+        .map(|agent| (distances[agent.start as usize], onward[agent.goal as usize]))
         .collect();
     legs.sort_unstable_by_key(|&legs| std::cmp::Reverse(legs));
     // The ways home of the agents that are at least `way_there` from the cut, longest first.
@@ -127,7 +148,12 @@ fn bound_at(
             .iter()
             .step_by(cut.len())
             .zip(0..)
-            .map(|(way_home, turn)| (way_there + turn + way_home, turn as usize * cut.len() + 1));
+            .map(|(way_home, turn)| {
+                (
+                    way_there + turn * turn_steps + way_home,
+                    turn as usize * cut.len() + 1,
+                )
+            });
         best = best.max(bounds.max());
     }
     Ok(best)

@@ -8,12 +8,12 @@ use std::collections::BTreeSet;
 use super::method::{Desk, Method};
 use super::negotiation::ConflictCounts;
 use super::policy;
-use crate::board::Node;
 use crate::limits::{Budget, Limits, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits, routes_of};
+use crate::mapf::instance::Instance;
 use crate::mapf::joint::{self, Distances};
+use crate::mapf::route::{Route, drop_final_waits, routes_of};
 use crate::mapf::small;
-use crate::model::{MapfPuzzle, Options, Proof};
+use crate::model::{Options, Proof};
 use crate::search::Outcome;
 
 /// Horizons, as steps beyond the bound so far. After these there is none, which can prove that
@@ -96,7 +96,15 @@ impl Groups {
             newest = outsiders
                 .max_by_key(|&agent| (ties[agent], desk.instance.agents[agent].distance))
                 .unwrap_or(newest);
-            group.insert(group.partition_point(|&agent| agent < newest), newest);
+            // Like agents may take each other's goals, so they are searched together.
+            let kinds = desk.instance.puzzle.kind_numbers();
+            let joins = |agent: &usize| {
+                [newest, group[0]]
+                    .map(|member| kinds[member])
+                    .contains(&kinds[*agent])
+                    || group.binary_search(agent).is_ok()
+            };
+            group = (0..count).filter(joins).collect();
             if !self.loose.contains(&group)
                 && let Some(found) = solve(&group, desk, budget)?
             {
@@ -118,8 +126,6 @@ pub(super) fn solve(
     budget: &Budget,
 ) -> Result<Option<Vec<Route>>, Stop> {
     let (Instance { graph, agents, .. }, incumbent) = (desk.instance, desk.incumbent);
-    let starts: Vec<Node> = group.iter().map(|&agent| agents[agent].start).collect();
-    let goals: Vec<Node> = group.iter().map(|&agent| agents[agent].goal).collect();
     let proof = || {
         if group.len() == agents.len() {
             Proof::Search
@@ -127,12 +133,10 @@ pub(super) fn solve(
             Proof::Group(group.to_vec())
         }
     };
-    let cells = |nodes: &[Node]| nodes.iter().map(|&node| graph.cell(node)).collect();
-    let puzzle = MapfPuzzle::new(graph.grid().clone(), cells(&starts), cells(&goals));
-    if let Some(finding) = puzzle
-        .ok()
-        .and_then(|puzzle| small::solve(&puzzle, None, budget, desk.level))
-    {
+    let Ok(puzzle) = desk.instance.puzzle.for_group(group) else {
+        return Ok(None);
+    };
+    if let Some(finding) = small::solve(&puzzle, None, budget, desk.level) {
         match finding.lower_bound {
             Some(bound) => incumbent.raise_bound(bound, proof()),
             None => incumbent.refute(proof()),
@@ -142,13 +146,8 @@ pub(super) fn solve(
             .map_or(Ok(finding.plan.map(|plan| routes_of(graph, &plan))), Err);
     }
 
-    let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
-    let mut tables = |ends: &[Node]| {
-        ends.iter()
-            .map(|&end| graph.distances(&[end], &mut lease, &mut meter))
-            .collect::<Result<_, _>>()
-    };
-    let reach = Distances([tables(&goals)?, tables(&starts)?]);
+    let mut lease = budget.empty_lease();
+    let reach = Distances::new(graph, &puzzle, &mut lease, &mut budget.meter())?;
     let mut slacks = SLACKS.into_iter();
     while !incumbent.is_settled() {
         budget.check()?;
@@ -161,7 +160,7 @@ pub(super) fn solve(
             max_moves,
             ..Limits::new()
         });
-        match joint::search(graph, &starts, &goals, Some(&reach), &options, budget) {
+        match joint::search(graph, &puzzle, Some(&reach), &options, budget) {
             Outcome::Shortest(path) => {
                 incumbent.raise_bound(path.len() as u32 - 1, proof());
                 let mut routes: Vec<Route> = (0..group.len())

@@ -4,14 +4,17 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use crate::limits::{Budget, Cancel, Lease, Stop};
-use crate::mapf::instance::{Route, end_at_first_arrival, makespan, sum_of_costs};
-use crate::model::{Effort, Finding, Milestone, Objective, Options, Proof, SumArgument, Timeline};
+use crate::mapf::route::{Route, end_at_first_arrival, makespan, sum_of_costs};
+use crate::model::{
+    Effort, Finding, MapfPuzzle, Milestone, Objective, Options, Proof, SumArgument, Timeline,
+};
 use crate::search::Progress;
 
 const MAX_HISTORY: usize = 200;
 
 pub(super) struct Incumbent<'a> {
     pub objective: Objective,
+    kinds: &'a [usize],
     options: &'a Options,
     budget: &'a Budget,
     began: Instant,
@@ -42,7 +45,7 @@ struct Best {
 
 impl<'a> Incumbent<'a> {
     pub fn new(
-        objective: Objective,
+        puzzle: &'a MapfPuzzle,
         options: &'a Options,
         budget: &'a Budget,
         began: Instant,
@@ -57,7 +60,8 @@ impl<'a> Incumbent<'a> {
             lease: budget.empty_lease(),
         };
         Self {
-            objective,
+            objective: puzzle.objective(),
+            kinds: puzzle.kind_numbers(),
             options,
             budget,
             began,
@@ -153,7 +157,7 @@ impl<'a> Incumbent<'a> {
 
     /// Keeps `routes` if they are the best so far. Past the move bound, the shortest are best.
     pub fn offer(&self, mut routes: Vec<Route>) -> Result<(), Stop> {
-        end_at_first_arrival(&mut routes);
+        end_at_first_arrival(&mut routes, self.kinds);
         let offered = Best {
             length: makespan(&routes),
             sum: sum_of_costs(&routes),

@@ -3,6 +3,9 @@
 //! A position's first successor is whatever PIBT proposes. Each time the search comes back to it,
 //! the moves of the first few agents are forced, counting through every combination for one agent,
 //! then for two, and so on. So every successor comes up in the end, and running out is a proof.
+//!
+//! Where following is forbidden, it forbids only rotation and then spaces its plan out. The same
+//! positions can be reached either way.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -14,7 +17,9 @@ use super::method::{Desk, Method};
 use super::pibt::{AgentId, Pibt};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits};
+use crate::mapf::instance::Instance;
+use crate::mapf::route::{Route, drop_final_waits, space_out};
+use crate::mapf::rules::Rules;
 use crate::model::Proof;
 
 /// One in this many returns to a known position goes back to the start instead, to leave a dead end.
@@ -36,8 +41,11 @@ impl<'a> Method<'a> for Planner<'a> {
             .take()
             .map_or_else(|| Lacam::new(desk.instance, desk.rng.fork(), budget), Ok)?;
         match search.run(work, budget)? {
-            Search::Found(routes) => {
+            Search::Found(mut routes) => {
                 drop(search);
+                if desk.instance.rules == Rules::NoFollowing {
+                    routes = space_out(&routes, &desk.instance.graph, budget)?;
+                }
                 self.plans_found += 1;
                 desk.incumbent.offer(routes)?;
             }
@@ -57,6 +65,8 @@ pub(super) enum Search {
 pub(super) struct Lacam<'a> {
     instance: &'a Instance,
     pibt: Pibt<'a>,
+    /// The kind that each goal is for. Empty where each agent has its own.
+    owners: HashMap<Node, usize, FixedState>,
     positions: Vec<Position>,
     numbers: HashMap<Rc<[Node]>, usize, FixedState>,
     stack: Vec<usize>,
@@ -78,9 +88,12 @@ impl<'a> Lacam<'a> {
     pub fn new(instance: &'a Instance, mut rng: Rng, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let pibt = Pibt::new(instance, rng.fork(), &mut lease)?;
+        let goals = instance.agents.iter().map(|agent| agent.goal);
+        let owners = goals.zip(instance.puzzle.kind_numbers().iter().copied());
         let mut lacam = Self {
             instance,
             pibt,
+            owners: owners.filter(|_| instance.has_like_agents).collect(),
             positions: Vec::new(),
             numbers: HashMap::default(),
             stack: Vec::new(),
@@ -107,12 +120,11 @@ impl<'a> Lacam<'a> {
                 return Ok(Search::Exhausted);
             };
             let position = &mut self.positions[number];
-            if position
-                .nodes
-                .iter()
-                .zip(agents)
-                .all(|(&node, agent)| node == agent.goal)
-            {
+            let kinds = self.instance.puzzle.kind_numbers();
+            let is_home = |(agent, node): (usize, &Node)| {
+                *node == agents[agent].goal || self.owners.get(node) == Some(&kinds[agent])
+            };
+            if position.nodes.iter().enumerate().all(is_home) {
                 return self.routes_to(number).map(Search::Found);
             }
             if position.is_exhausted {

@@ -9,7 +9,8 @@ use super::policy::Cycles;
 use super::routing::Strips;
 use crate::board::simd::Level;
 use crate::limits::{Budget, Stop};
-use crate::mapf::instance::{Instance, Route};
+use crate::mapf::instance::Instance;
+use crate::mapf::route::Route;
 
 pub(super) trait Method<'a> {
     /// Works for about `work` units. A stop frees the method's memory; a later turn begins afresh.
@@ -46,9 +47,10 @@ pub(super) struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
-    /// The lower bound. Once another thread has settled the puzzle, that is no horizon to work to.
+    /// The shortest horizon to negotiate for: the lower bound, unless a goal that was given out is farther. Once another thread has settled the puzzle, that is no horizon to work to.
     pub fn open_bound(&self, budget: &Budget) -> Result<u32, Stop> {
-        let bound = self.incumbent.bound();
+        let distances = self.instance.agents.iter().map(|agent| agent.distance);
+        let bound = distances.fold(self.incumbent.bound(), u32::max);
         budget.check().map(|()| bound)
     }
 

@@ -1,7 +1,7 @@
 //! The tuned path for any number of agents on any board: a plan and a lower bound that close in
 //! on each other.
 //!
-//! Plans come from `lacam` and `negotiation`. Bounds come from distances, `bottleneck` and `groups`,
+//! Plans come from `lacam` and `negotiation`. Bounds come from distances, `kinds`, `bottleneck` and `groups`,
 //! each with its proof: a planner's failure is never a bound. `sum` has the same for the sum of
 //! costs. All post to the `incumbent`.
 
@@ -10,12 +10,14 @@ mod bottleneck;
 mod groups;
 mod horizons;
 mod incumbent;
+mod kinds;
 mod lacam;
 mod method;
 mod negotiation;
 mod pibt;
 mod policy;
 mod portfolio;
+mod preparation;
 mod routing;
 mod sum;
 #[cfg(test)]
@@ -24,13 +26,13 @@ mod tests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::instance::{Instance, makespan, plan_of, routes_of};
+use super::route::{makespan, plan_of, routes_of};
 use super::tidy;
-use crate::board::Graph;
 use crate::board::simd::Level;
-use crate::limits::{Budget, Cancel, Stop};
-use crate::model::{Effort, Finding, MapfPuzzle, Options, Proof, SumArgument};
+use crate::limits::{Budget, Cancel};
+use crate::model::{Effort, Finding, MapfPuzzle, Options};
 use incumbent::Incumbent;
+use preparation::prepare;
 
 /// One part in this many of a time limit is kept for tidying a plan that is still unproved.
 const TIDY_TIME_SHARE: u32 = 25;
@@ -54,7 +56,7 @@ pub(super) fn solve(
 
 fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
     let tidies = options.effort == Effort::Tidy;
-    let incumbent = Incumbent::new(puzzle.objective(), options, budget, Instant::now());
+    let incumbent = Incumbent::new(puzzle, options, budget, Instant::now());
     let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
         Ok(Some(instance)) => instance,
         other => {
@@ -114,48 +116,4 @@ fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Leve
         plan: best.map(|routes| plan_of(&instance.graph, &routes)),
         ..incumbent.finish()
     }
-}
-
-/// Finds the way to each goal, raising the bound as it goes. `None` if that settles the puzzle.
-fn prepare(
-    puzzle: &MapfPuzzle,
-    threads: usize,
-    incumbent: &Incumbent<'_>,
-    budget: &Budget,
-) -> Result<Option<Instance>, Stop> {
-    let ends = || puzzle.starts().iter().zip(puzzle.goals()).enumerate();
-    if let Some((steps, agent)) = ends()
-        .map(|(agent, (start, &goal))| (start.manhattan(goal), agent))
-        .max()
-    {
-        incumbent.raise_bound(steps, Proof::Distance(agent));
-    }
-    incumbent.raise_sum_bound(
-        ends()
-            .map(|(_, (start, &goal))| u64::from(start.manhattan(goal)))
-            .sum(),
-        SumArgument::DISTANCES,
-    );
-    let graph = Graph::new(puzzle.grid(), budget)?;
-    let mut lease = budget.empty_lease();
-    let regions = graph.regions(&[], &mut lease, &mut budget.meter())?;
-    let region = |&cell| regions[graph.node(cell) as usize];
-    if let Some((agent, _)) = ends().find(|(_, (start, goal))| region(start) != region(goal)) {
-        incumbent.refute(Proof::Distance(agent));
-    }
-    drop((regions, lease));
-    if incumbent.is_settled() {
-        return Ok(None);
-    }
-    let on_distance = |agent, distance| incumbent.raise_bound(distance, Proof::Distance(agent));
-    let instance = Instance::new(graph, puzzle, threads, &on_distance, budget)?;
-    incumbent.raise_sum_bound(
-        instance
-            .agents
-            .iter()
-            .map(|agent| u64::from(agent.distance))
-            .sum(),
-        SumArgument::DISTANCES,
-    );
-    Ok(Some(instance))
 }

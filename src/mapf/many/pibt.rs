@@ -7,10 +7,10 @@
 
 use fastrand::Rng;
 
-use crate::board::Node;
+use crate::board::{CLIFF, Node};
 use crate::limits::{Lease, Meter, Stop};
 use crate::mapf::instance::Instance;
-use crate::mapf::rules::Move;
+use crate::mapf::rules::{Move, Rules};
 
 pub(super) type AgentId = u16;
 
@@ -19,6 +19,8 @@ const UNDECIDED: Node = Node::MAX;
 
 pub(super) struct Pibt<'a> {
     instance: &'a Instance,
+    /// Never stricter than `NoRotation`.
+    rules: Rules,
     /// By node: who is there now, and who will be. Between steps, nobody.
     occupants: Vec<AgentId>,
     claimants: Vec<AgentId>,
@@ -47,6 +49,7 @@ impl<'a> Pibt<'a> {
         let (occupants, claimants) = (lease.filled(nodes, NOBODY)?, lease.filled(nodes, NOBODY)?);
         Ok(Self {
             instance,
+            rules: instance.rules.min(Rules::NoRotation),
             occupants,
             claimants,
             now: Vec::new(),
@@ -89,27 +92,45 @@ impl<'a> Pibt<'a> {
         Ok(is_legal)
     }
 
-    /// Sends `agent` to `node`, unless that conflicts with a move already chosen.
+    /// Sends `agent` to `node`, unless that conflicts with a move already chosen, or leaves it no way home.
     fn claim(&mut self, agent: AgentId, node: Node) -> bool {
         let step = Move {
             from: self.now[usize::from(agent)],
             to: node,
         };
         // Only an agent that goes to the node or comes from it can be in the way.
-        let conflicts_with = |other: AgentId| {
-            let chosen = self
-                .next
+        let target_of = |other: AgentId| {
+            self.next
                 .get(usize::from(other))
-                .filter(|&&to| to != UNDECIDED);
-            chosen.is_some_and(|&to| {
-                step.conflicts_with(Move {
-                    from: self.now[usize::from(other)],
-                    to,
-                })
+                .copied()
+                .filter(|&to| to != UNDECIDED)
+        };
+        let conflicts_with = |other: AgentId| {
+            target_of(other).is_some_and(|to| {
+                self.rules.conflict(
+                    step,
+                    Move {
+                        from: self.now[usize::from(other)],
+                        to,
+                    },
+                )
             })
         };
+        let Instance {
+            graph,
+            agents,
+            has_like_agents,
+            ..
+        } = self.instance;
+        let is_trap = graph.grid().has_arrows()
+            && !has_like_agents
+            && agents[usize::from(agent)].slope.rise(step.from, node) > CLIFF as i32 / 2;
         let is_free = !conflicts_with(self.claimants[node as usize])
-            && !conflicts_with(self.occupants[node as usize]);
+            && !conflicts_with(self.occupants[node as usize])
+            && !is_trap
+            && !self
+                .rules
+                .closes_ring(step, |node| target_of(self.occupants[node as usize]));
         if is_free {
             (self.claimants[node as usize], self.next[usize::from(agent)]) = (agent, node);
         }
@@ -154,7 +175,11 @@ impl<'a> Pibt<'a> {
                 if let Some(follower) = follower
                     .filter(|&follower| tried == 1 && self.next[usize::from(follower)] == UNDECIDED)
                 {
-                    self.claim(follower, self.now[usize::from(agent)]);
+                    let [behind, ahead] =
+                        [follower, agent].map(|agent| self.now[usize::from(agent)]);
+                    if self.instance.graph.neighbours(behind).contains(&ahead) {
+                        self.claim(follower, ahead);
+                    }
                 }
             }
             return true;

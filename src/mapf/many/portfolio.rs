@@ -27,7 +27,7 @@ pub(super) fn run(
     level: Level,
     budget: &Budget,
 ) -> Stop {
-    let (strips, dismissed) = (Strips::new(&instance.graph, budget).ok(), Cancel::new());
+    let (strips, dismissed) = (Strips::new(instance, budget).ok(), Cancel::new());
     let work = |thread: usize| {
         let rng = Rng::with_seed(options.seed.wrapping_add((thread as u64) << 32));
         let portfolio = Portfolio {
@@ -150,6 +150,8 @@ impl<'a> Portfolio<'a> {
         Situation {
             role: self.role,
             objective: incumbent.objective,
+            rules: self.desk.instance.rules,
+            has_like_agents: self.desk.instance.has_like_agents,
             wants_shorter: sum.is_none()
                 || (incumbent.objective.counts_length()
                     && incumbent.length() > Some(incumbent.bound())),

@@ -13,7 +13,8 @@ use super::routing::Strips;
 use super::{bottleneck, groups, portfolio, prepare};
 use crate::board::simd::{Level, every_level};
 use crate::limits::Budget;
-use crate::mapf::instance::{Instance, Route, makespan, plan_of};
+use crate::mapf::instance::Instance;
+use crate::mapf::route::{Route, makespan, plan_of};
 use crate::mapf::tests::{random_puzzle, with_random_pieces};
 use crate::{Algorithm, Cell, Grid, Limits, MapfPuzzle, Options, Proof, Status, check, mapf};
 
@@ -52,7 +53,7 @@ pub(super) fn with_instance(
     test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget),
 ) {
     let (options, budget) = (Options::new(), Budget::new(&Limits::new()));
-    let incumbent = Incumbent::new(puzzle.objective(), &options, &budget, Instant::now());
+    let incumbent = Incumbent::new(puzzle, &options, &budget, Instant::now());
     if let Some(instance) = prepare(puzzle, 1, &incumbent, &budget).unwrap() {
         test(&instance, &incumbent, &budget);
     }
@@ -206,7 +207,7 @@ fn every_vector_back_end_negotiates_to_the_same_legal_plan() {
     let puzzle = with_random_pieces(&mut Rng::with_seed(4), grid, 60);
     with_instance(&puzzle, |instance, incumbent, budget| {
         let (strips, horizon) = (
-            Strips::new(&instance.graph, budget).unwrap(),
+            Strips::new(instance, budget).unwrap(),
             incumbent.bound() + 30,
         );
         // Everyone waits, and then all pass the door at once.

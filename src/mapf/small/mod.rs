@@ -26,8 +26,11 @@ pub(super) fn solve(
     budget: &Budget,
     level: Level,
 ) -> Option<Finding> {
-    let window = Window::around(puzzle.grid())
-        .filter(|_| puzzle.starts().len() <= MAX_PIECES && !puzzle.objective().counts_sum())?;
+    let window = Window::around(puzzle.grid()).filter(|_| {
+        puzzle.starts().len() <= MAX_PIECES
+            && !puzzle.objective().counts_sum()
+            && puzzle.has_standard_rules()
+    })?;
     let mut pieces = Vec::with_capacity(puzzle.starts().len());
     for (number, (&start, &goal)) in puzzle.starts().iter().zip(puzzle.goals()).enumerate() {
         let (start, goal) = (window.square(start), window.square(goal));

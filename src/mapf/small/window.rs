@@ -118,7 +118,7 @@ pub(super) fn moves(square: Square) -> [Square; 5] {
 
 #[test]
 fn barred_squares_are_those_that_only_conflicting_moves_reach() {
-    use crate::mapf::rules::Move;
+    use crate::mapf::rules::{Move, Rules};
 
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
@@ -137,7 +137,7 @@ fn barred_squares_are_those_that_only_conflicting_moves_reach() {
                 from: from.into(),
                 to: to.into(),
             });
-            if !own.conflicts_with(other) {
+            if !Rules::Standard.conflict(own, other) {
                 expected.insert(own_to);
             }
         }

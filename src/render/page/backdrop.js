@@ -7,6 +7,10 @@ import { cellIn, centre, freeCells, route } from "./scene.js";
 /** Below this many pixels a cell, labels and grid lines cannot be made out. */
 export const MIN_DETAIL_SCALE = 11;
 const LARGE_MAP = 2000;
+/** Below this many, nor can arrows. */
+const MIN_ARROW_SCALE = 4;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { "<": [-1, 0], ">": [1, 0], "^": [0, -1], v: [0, 1] };
 
 /**
  * @param {string} name
@@ -74,6 +78,32 @@ export function drawMaze(context, camera, walls) {
   context.strokeStyle = themeColour("wall");
   context.lineWidth = 1.5;
   context.strokeRect(x, y, width, height);
+}
+
+/**
+ * A chevron on each cell of a one-way lane that is in view.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Scene} scene
+ */
+export function drawArrows(context, camera, { board }) {
+  if (camera.scale < MIN_ARROW_SCALE) return;
+  const [chevrons, unit, corner] = [new Path2D(), camera.scale / 10, camera.toPixel({ x: 0, y: 0 })];
+  const [left, top] = [corner.x, corner.y].map((pixel) => Math.max(0, Math.floor(-pixel / camera.scale)));
+  const [columns, rows] = [context.canvas.width, context.canvas.height].map((size) => 2 + size / devicePixelRatio / camera.scale);
+  board.slice(top, top + rows).forEach((row, down) => {
+    [...row.slice(left, left + columns)].forEach((mark, right) => {
+      const [dx, dy] = ARROWS[mark] ?? [0, 0];
+      if (dx === dy) return;
+      const { x, y } = camera.toPixel({ x: left + right, y: top + down });
+      chevrons.moveTo(x - unit * (dx + 2 * dy), y - unit * (dy - 2 * dx));
+      chevrons.lineTo(x + unit * dx, y + unit * dy);
+      chevrons.lineTo(x - unit * (dx - 2 * dy), y - unit * (dy + 2 * dx));
+    });
+  });
+  context.strokeStyle = themeColour("hole");
+  context.lineWidth = Math.max(1, 0.7 * unit);
+  context.stroke(chevrons);
 }
 
 /**

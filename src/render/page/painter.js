@@ -2,7 +2,7 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
-import { MIN_DETAIL_SCALE, drawGoal, drawLabel, drawLattice, drawMaze, drawRoute, themeColour, wallPicture } from "./backdrop.js";
+import { MIN_DETAIL_SCALE, drawArrows, drawGoal, drawLabel, drawLattice, drawMaze, drawRoute, themeColour, wallPicture } from "./backdrop.js";
 import { locate } from "./scene.js";
 
 /**
@@ -69,6 +69,7 @@ export class Painter {
     context.fillRect(0, 0, context.canvas.width / devicePixelRatio, context.canvas.height / devicePixelRatio);
     if (scene.directions === 0) drawMaze(context, camera, (this.#walls ??= wallPicture(scene)));
     else drawLattice(context, camera, scene);
+    drawArrows(context, camera, scene);
     // Where pieces jump, no goal is one piece's own.
     const own = scene.directions === 0 ? selected : null;
     const opacity = own !== null ? 0.25 : scene.directions === 0 && scene.labels.length > CROWD ? 0.55 : 1;

@@ -12,11 +12,12 @@ use fastrand::Rng;
 use fearless_simd::{Simd, dispatch};
 use foldhash::fast::FixedState;
 
-use super::routing::{Nearness, Router, Strips};
+use super::routing::{Counts, Nearness, Router, Strips};
 use crate::board::Node;
 use crate::board::simd::Level;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits, node_at};
+use crate::mapf::instance::Instance;
+use crate::mapf::route::{Route, drop_final_waits, move_at, node_at};
 use reservations::Reservations;
 
 /// Distances within a route are kept in 16 bits.
@@ -40,7 +41,7 @@ pub(super) struct Negotiation<'a> {
     reservations: Reservations<'a>,
     router: Router<'a>,
     states: Vec<AgentState>,
-    /// Invariant: of two agents that conflict, at least one is here; so is any that lacks a route.
+    /// Invariant: any agent that lacks a route is here. So is one of any two that conflict, unless a pile-up hid that.
     queue: VecDeque<usize>,
     conflicts: ConflictCounts,
     route: Route,
@@ -78,7 +79,7 @@ impl<'a> Negotiation<'a> {
             level,
             horizon,
             reservations: Reservations::new(strips, agents, horizon as usize, budget)?,
-            router: Router::new(&instance.graph, strips, budget)?,
+            router: Router::new(strips, budget)?,
             states: vec![
                 AgentState {
                     leeway: FIRST_LEEWAY,
@@ -120,9 +121,11 @@ impl<'a> Negotiation<'a> {
         std::mem::take(&mut self.conflicts)
     }
 
-    /// Gives `agent` this route, if it arrives in time.
+    /// Gives `agent` this route, if it arrives in time at that agent's own goal.
     pub fn adopt(&mut self, agent: usize, route: &[Node]) {
-        if (1..=self.route.len()).contains(&route.len()) {
+        if route.len() <= self.route.len()
+            && route.last() == Some(&self.instance.agents[agent].goal)
+        {
             self.reservations.remove(agent, self.horizon as usize);
             self.route
                 .iter_mut()
@@ -149,6 +152,13 @@ impl<'a> Negotiation<'a> {
     pub fn run(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
         let mut meter = budget.meter();
         while meter.spent() < work {
+            if self.queue.is_empty() {
+                let (horizon, agents) = (self.horizon as usize, 0..self.states.len());
+                meter.spend((horizon * agents.len()) as u64)?;
+                self.queue.extend(
+                    agents.filter(|&agent| self.reservations.is_in_conflict(agent, horizon)),
+                );
+            }
             let Some(agent) = self.queue.pop_front() else {
                 return Ok(true);
             };
@@ -175,13 +185,9 @@ impl<'a> Negotiation<'a> {
     ) -> Result<(), Stop> {
         let (agent, state) = (&self.instance.agents[number], &mut self.states[number]);
         if state.nearness.is_empty() {
-            state.nearness = self.strips.nearness(
-                &self.instance.graph,
-                agent,
-                u32::MAX,
-                &mut self.lease,
-                meter,
-            )?;
+            state.nearness = self
+                .strips
+                .nearness(agent, self.horizon, &mut self.lease, meter)?;
         }
         self.reroutes += 1;
         self.reservations.remove(number, self.horizon as usize);
@@ -201,7 +207,8 @@ impl<'a> Negotiation<'a> {
             if is_widest
                 || !(1..self.route.len()).any(|time| {
                     self.reservations
-                        .conflicts(self.route[time - 1], self.route[time], time)
+                        .conflict(move_at(&self.route, time), time, 0)
+                        .is_some()
                 })
             {
                 break;
@@ -219,26 +226,25 @@ impl<'a> Negotiation<'a> {
     #[inline(always)]
     fn place(&mut self, agent: usize) {
         for time in 1..self.route.len() {
-            let (from, to) = (self.route[time - 1], self.route[time]);
-            if !self.reservations.conflicts(from, to, time) {
+            let step = move_at(&self.route, time);
+            let Some(resource) = self.reservations.conflict(step, time, 0) else {
                 continue;
+            };
+            self.reservations
+                .each_opponent(step, resource, time, |other| {
+                    if !std::mem::replace(&mut self.states[other].is_queued, true) {
+                        self.queue.push_back(other);
+                    }
+                    if self.conflicts.len() < MAX_PAIRS {
+                        *self
+                            .conflicts
+                            .entry([agent.min(other) as u16, agent.max(other) as u16])
+                            .or_default() += 1;
+                    }
+                });
+            for (node, time) in self.instance.rules.places(resource, time) {
+                self.reservations.add_history(node, time);
             }
-
-            self.reservations.each_opponent(from, to, time, |other| {
-                if !std::mem::replace(&mut self.states[other].is_queued, true) {
-                    self.queue.push_back(other);
-                }
-                if self.conflicts.len() < MAX_PAIRS {
-                    *self
-                        .conflicts
-                        .entry([agent.min(other) as u16, agent.max(other) as u16])
-                        .or_default() += 1;
-                }
-            });
-            if self.reservations.meets_head_on(from, to, time) {
-                self.reservations.add_history(from, time);
-            }
-            self.reservations.add_history(to, time);
         }
         self.reservations.add(agent, &self.route);
         self.states[agent].has_route = true;

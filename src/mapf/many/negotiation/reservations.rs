@@ -1,26 +1,26 @@
 //! The reservation table: where all the agents are at each time, conflicts and all, and what each cell then costs.
 //!
 //! Each cell has two 16-bit numbers for each time. Its *history* grows whenever it is fought over.
-//! Its *counts* are five small fields: the agents on it, and for each direction those that have just
-//! left it that way. A field stops at its maximum, and is counted afresh when it falls from there.
+//! Its [*counts*](Counts) are of the agents that use it.
+
+use std::convert::Infallible;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::many::routing::{LANES, Strips, Tariff};
+use crate::mapf::many::routing::{Counts, LANES, Strips, Tariff, each_mark, meetings};
+use crate::mapf::rules::{Move, Resource};
 
 /// A route pays for each move, for the history of each cell that it is on, and a price for each conflict:
 /// `CONFLICT_COST + HISTORY_WEIGHT * history`. Without the history in the price, crowds never settle.
 const CONFLICT_COST: u16 = 32;
 const HISTORY_WEIGHT: u16 = 2;
-const OCCUPANTS: u16 = 0b1111;
-/// The fields for leaving to the left, to the right, upward and downward.
-const LEAVING: [u16; 4] = [0b111 << 4, 0b111 << 7, 0b111 << 10, 0b111 << 13];
 const HISTORY_PER_CONFLICT: u16 = 12;
-/// Keeps the price of a crowded cell within 16 bits.
+/// These keep the price of a crowded cell within 16 bits.
 const MAX_HISTORY: u16 = 1000;
+const MOST_COUNTED: u16 = 15;
 /// A strip's history and then its counts, at one time: one cache line.
 const SLOT_LEN: usize = 2 * LANES;
 
@@ -68,43 +68,49 @@ impl<'a> Reservations<'a> {
         self.positions[time * self.agents + agent]
     }
 
-    /// Whether an agent goes from `to` to `from` in the step that ends at `time`.
     #[inline(always)]
-    pub fn meets_head_on(&self, from: Node, to: Node, time: usize) -> bool {
-        self.slots[self.index(to, time) + LANES] & self.leaving(to, from) != 0
-    }
-
-    /// Whether the move from `from` to `to` conflicts with a route that is present.
-    #[inline(always)]
-    pub fn conflicts(&self, from: Node, to: Node, time: usize) -> bool {
-        self.slots[self.index(to, time) + LANES] & (OCCUPANTS | self.leaving(to, from)) != 0
+    fn move_of(&self, agent: usize, time: usize) -> Move {
+        Move {
+            from: self.node_of(agent, time - 1),
+            to: self.node_of(agent, time),
+        }
     }
 
     /// Whether the route of `agent`, which is present, conflicts with another.
     pub fn is_in_conflict(&self, agent: usize, horizon: usize) -> bool {
-        (1..=horizon).any(|time| {
-            let (from, to) = (self.node_of(agent, time - 1), self.node_of(agent, time));
-            let counts = self.slots[self.index(to, time) + LANES];
-            (counts & OCCUPANTS > 1) | (counts & self.leaving(to, from) != 0)
-        })
+        (1..=horizon).any(|time| self.conflict(self.move_of(agent, time), time, 1).is_some())
     }
 
-    /// Calls `visit` with each present agent that the move from `from` to `to` conflicts with.
+    /// Calls `visit` with each present agent that `step` conflicts with over `resource`, perhaps twice.
+    /// In a ring, that is the one behind.
     #[inline(always)]
-    pub fn each_opponent(&self, from: Node, to: Node, time: usize, mut visit: impl FnMut(usize)) {
+    pub fn each_opponent(
+        &self,
+        step @ Move { from, to }: Move,
+        resource: Resource,
+        time: usize,
+        mut visit: impl FnMut(usize),
+    ) {
         const BATCH: usize = 32;
-        for (batch, nodes) in self.positions[time * self.agents..][..self.agents]
-            .chunks(BATCH)
-            .enumerate()
-        {
-            // A test of a whole batch, without branches, becomes vector code.
-            if nodes
-                .iter()
-                .fold(false, |any, &node| any | (node == to) | (node == from))
+        let rules = self.strips.rules;
+        let is_opponent = |other: Move| {
+            rules.conflict(step, other)
+                || (matches!(resource, Resource::Edge(..)) && other.to == from)
+        };
+        for row in time - rules.headway() as usize..=time {
+            for (batch, nodes) in self.positions[row * self.agents..][..self.agents]
+                .chunks(BATCH)
+                .enumerate()
             {
-                for (agent, &node) in (batch * BATCH..).zip(nodes) {
-                    if node == to || (node == from && self.node_of(agent, time - 1) == to) {
-                        visit(agent);
+                // A test of a whole batch, without branches, becomes vector code.
+                if nodes
+                    .iter()
+                    .fold(false, |any, &node| any | (node == to) | (node == from))
+                {
+                    for (agent, &node) in (batch * BATCH..).zip(nodes) {
+                        if (node == to || node == from) && is_opponent(self.move_of(agent, time)) {
+                            visit(agent);
+                        }
                     }
                 }
             }
@@ -115,17 +121,16 @@ impl<'a> Reservations<'a> {
         for (time, &node) in route.iter().enumerate() {
             self.positions[time * self.agents + agent] = node;
         }
-        for time in 1..route.len() {
-            let (from, to) = (route[time - 1], route[time]);
-            for (node, field) in [(to, OCCUPANTS), (from, self.leaving(from, to))] {
-                let index = self.index(node, time) + LANES;
-                self.slots[index] += if self.slots[index] & field == field {
-                    0
-                } else {
-                    unit(field)
-                };
-            }
-        }
+        (1..route.len()).for_each(|time| {
+            self.count(
+                Move {
+                    from: route[time - 1],
+                    to: route[time],
+                },
+                time,
+                1,
+            )
+        });
     }
 
     /// Takes out the route of `agent`, up to `horizon`, if it has one.
@@ -136,15 +141,24 @@ impl<'a> Reservations<'a> {
         }
         for time in 1..=horizon {
             let to = std::mem::replace(&mut self.positions[time * self.agents + agent], ABSENT);
-            for (node, field) in [(to, OCCUPANTS), (from, self.leaving(from, to))] {
-                let index = self.index(node, time) + LANES;
-                let was_full = (field != 0) & (self.slots[index] & field == field);
-                if !(was_full && self.is_still_full(field, from, to, time)) {
-                    self.slots[index] -= unit(field);
-                }
-            }
+            self.count(Move { from, to }, time, 1u16.wrapping_neg());
             from = to;
         }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, step: Move, time: usize, sign: u16) {
+        let Ok(()) = each_mark::<Infallible>(
+            self.strips,
+            step,
+            time,
+            #[inline(always)]
+            |node, time, mark| {
+                let index = self.index(node, time) + LANES;
+                self.slots[index] = self.slots[index].wrapping_add(mark.wrapping_mul(sign));
+                Ok(())
+            },
+        );
     }
 
     pub fn add_history(&mut self, node: Node, time: usize) {
@@ -167,25 +181,22 @@ impl<'a> Reservations<'a> {
         slots.len()
     }
 
-    #[cold]
-    fn is_still_full(&self, field: u16, from: Node, to: Node, time: usize) -> bool {
-        let counts = |&agent: &usize| {
-            self.node_of(agent, time) == to
-                && (field == OCCUPANTS || self.node_of(agent, time - 1) == from)
-        };
-        (0..self.agents).filter(counts).count() >= usize::from(field / unit(field))
-    }
-
     #[inline(always)]
     fn index(&self, node: Node, time: usize) -> usize {
         let (strip, lane) = self.strips.locate(node);
         self.origin + (strip * self.times + time) * SLOT_LEN + lane
     }
+}
 
-    /// The field for the move from `from` to `to`, or 0 for a wait.
+impl Counts for Reservations<'_> {
     #[inline(always)]
-    fn leaving(&self, from: Node, to: Node) -> u16 {
-        LEAVING[self.strips.side(from, to) as usize] * u16::from(from != to)
+    fn strips(&self) -> &Strips {
+        self.strips
+    }
+
+    #[inline(always)]
+    fn counts(&self, node: Node, time: usize) -> u16 {
+        self.slots[self.index(node, time) + LANES]
     }
 }
 
@@ -201,66 +212,68 @@ impl Tariff for Reservations<'_> {
             u16x16::from_slice(simd, history),
             u16x16::from_slice(simd, counts),
         );
-        let (free, price) = (
-            u16x16::splat(simd, 0),
-            history * HISTORY_WEIGHT + CONFLICT_COST,
-        );
-        let mut head_on = [free; 4];
-        for (toll, leaving) in head_on.iter_mut().zip(LEAVING) {
-            *toll = (counts & leaving).simd_eq(0).select(free, price);
-        }
-        (head_on, history + (counts & OCCUPANTS) * price)
+        let price = history * HISTORY_WEIGHT + CONFLICT_COST;
+        let (head_on, crowd) = meetings(simd, self.strips.rules, counts, price);
+        (head_on, history + crowd.min(MOST_COUNTED) * price)
     }
 
     #[inline(always)]
     fn of_move(&self, from: Node, to: Node, time: usize) -> u16 {
         (CONFLICT_COST + HISTORY_WEIGHT * self.slots[self.index(to, time)])
-            * u16::from(self.meets_head_on(from, to, time))
+            * u16::from(self.crossing(to, from, time) > 0)
     }
-}
-
-/// The lowest bit of a field.
-#[inline(always)]
-fn unit(field: u16) -> u16 {
-    field & field.wrapping_neg()
 }
 
 #[test]
 fn the_table_finds_the_conflicts_that_the_rules_define() {
-    use crate::board::{Graph, Grid};
-    use crate::mapf::rules::Move;
+    use crate::mapf::many::tests::with_instance;
 
-    let (mut rng, budget) = (
-        fastrand::Rng::with_seed(1),
-        Budget::new(&crate::Limits::new()),
-    );
-    // A few cells round the border between two strips, so that the counts fill.
-    let graph = Graph::new(&Grid::from_fn(18, 2, |cell| cell.x >= 15), &budget).unwrap();
-    let strips = Strips::new(&graph, &budget).unwrap();
-    let every_move = Vec::from_iter(
-        (0..6).flat_map(|from| graph.moves(from).iter().map(move |&to| Move { from, to })),
-    );
-    let (mut table, mut present) = (
-        Reservations::new(&strips, 200, 1, &budget).unwrap(),
-        vec![None; 200],
-    );
-    for round in 0..4000 {
-        let agent = rng.usize(..200);
-        table.remove(agent, 1);
-        present[agent] = (round < 1000).then(|| every_move[rng.usize(..every_move.len())]);
-        present[agent]
-            .iter()
-            .for_each(|step| table.add(agent, &[step.from, step.to]));
-        for step in &every_move {
-            let expected = present
-                .iter()
-                .flatten()
-                .any(|&other| step.conflicts_with(other));
-            assert_eq!(
-                table.conflicts(step.from, step.to, 1),
-                expected,
-                "{step:?} in round {round}"
-            );
-        }
+    // A few cells round the border between two strips.
+    let grid = crate::Grid::from_fn(18, 2, |cell| cell.x >= 15);
+    let puzzle = crate::MapfPuzzle::new(
+        grid,
+        vec![crate::Cell::new(15, 0)],
+        vec![crate::Cell::new(17, 1)],
+    )
+    .unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for puzzle in [puzzle.clone(), puzzle.with_following(false)] {
+        with_instance(&puzzle, |instance, _, budget| {
+            let strips = Strips::new(instance, budget).unwrap();
+            let every_move = Vec::from_iter((0..6).flat_map(|from| {
+                instance
+                    .graph
+                    .moves(from)
+                    .iter()
+                    .map(move |&to| Move { from, to })
+            }));
+            let mut table = Reservations::new(&strips, 200, 1, budget).unwrap();
+            let mut present = vec![None; 200];
+            // At first a pile-up makes the counts wrap. They must be exact again once it has cleared.
+            for round in 0..4000 {
+                let agent = if round < 400 {
+                    round % 200
+                } else {
+                    rng.usize(..3)
+                };
+                table.remove(agent, 1);
+                present[agent] = (!(200..400).contains(&round))
+                    .then(|| every_move[rng.usize(..every_move.len())]);
+                present[agent]
+                    .iter()
+                    .for_each(|step| table.add(agent, &[step.from, step.to]));
+                for &step in every_move.iter().filter(|_| round >= 400) {
+                    let expected = present
+                        .iter()
+                        .flatten()
+                        .any(|&other| instance.rules.conflict(step, other));
+                    assert_eq!(
+                        table.conflict(step, 1, 0).is_some(),
+                        expected,
+                        "{step:?} in round {round}"
+                    );
+                }
+            }
+        });
     }
 }

@@ -3,6 +3,7 @@
 //! Each method has a weight in each situation, and gets work in proportion to it. So on one thread
 //! a seed always gives the same plan.
 
+use crate::mapf::rules::Rules;
 use crate::model::Objective;
 
 /// A turn is a fraction of the work so far, within these limits: from microseconds to milliseconds.
@@ -61,11 +62,16 @@ impl Choice {
     }
 
     /// Whether it can take the question at all. Those for the length serve any, since they find a first plan or refute it.
-    fn supports(self, objective: Objective, agents: usize) -> bool {
+    fn supports(self, now: &Situation) -> bool {
+        let &Situation {
+            objective, agents, ..
+        } = now;
         match self {
             Self::Planner | Self::AtBound | Self::Between => true,
             Self::Groups => agents >= 2,
-            Self::Annealing | Self::Chains | Self::Tolls | Self::Cores => objective.counts_sum(),
+            Self::Annealing | Self::Chains => objective.counts_sum(),
+            Self::Tolls => objective.counts_sum() && !now.has_like_agents,
+            Self::Cores => Self::Tolls.supports(now) && now.rules != Rules::NoRotation,
             Self::Exact => objective.counts_sum() && agents <= MAX_EXACT_AGENTS,
         }
     }
@@ -97,6 +103,8 @@ pub(super) enum Cycles {
 pub(super) struct Situation {
     pub role: Role,
     pub objective: Objective,
+    pub rules: Rules,
+    pub has_like_agents: bool,
     pub agents: usize,
     pub has_plan: bool,
     /// Whether only a plan at the bound would be news.
@@ -256,8 +264,7 @@ impl Policy {
     }
 
     fn can_run(&self, choice: Choice, now: &Situation) -> bool {
-        choice.supports(now.objective, now.agents)
-            && self.memory_failures[choice as usize] < MEMORY_TRIES
+        choice.supports(now) && self.memory_failures[choice as usize] < MEMORY_TRIES
     }
 }
 

@@ -3,6 +3,8 @@ use super::*;
 const CROWD: Situation = Situation {
     role: Role::Alone,
     objective: Objective::Makespan,
+    rules: Rules::Standard,
+    has_like_agents: false,
     agents: 500,
     wants_shorter: true,
     sum_gap: 0,

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
 use super::strips::{LANES, Nearness, Strip, Strips};
-use crate::board::{Graph, Node};
+use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Agent;
 
@@ -47,7 +47,6 @@ struct Active {
 }
 
 pub(in crate::mapf) struct Router<'a> {
-    graph: &'a Graph,
     strips: &'a Strips,
     /// The costs at even and at odd times. Outside a search, all are `NEVER`.
     sheets: [Vec<u16>; 2],
@@ -62,11 +61,10 @@ pub(in crate::mapf) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(graph: &'a Graph, strips: &'a Strips, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(strips: &'a Strips, budget: &Budget) -> Result<Self, Stop> {
         let mut lease = budget.empty_lease();
         let count = strips.strips.len();
         Ok(Self {
-            graph,
             strips,
             sheets: [
                 lease.filled(strips.sheet_len, NEVER)?,
@@ -132,7 +130,7 @@ impl<'a> Router<'a> {
         if self.cost(agent.goal, arrival) == NEVER {
             // Every route is too dear to compare, so any will do.
             let direct = agent
-                .direct_route(self.graph)
+                .direct_route(&self.strips.graph)
                 .chain(std::iter::repeat(agent.goal));
             return route
                 .iter_mut()
@@ -144,7 +142,7 @@ impl<'a> Router<'a> {
             let here = route[time];
             let mut noise = rng.u64(..);
             let mut best = u64::MAX;
-            for &from in self.graph.padded_moves(here) {
+            for &from in self.strips.graph.backward().padded_moves(here) {
                 let step =
                     u64::from(T::MOVE + tariff.of_move(from, here, time)) * u64::from(from != here);
                 // Ties are broken at random.
@@ -169,7 +167,12 @@ impl<'a> Router<'a> {
         horizon: usize,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
-        let Strips { strips, stride, .. } = self.strips;
+        let Strips {
+            strips,
+            barred,
+            stride,
+            ..
+        } = self.strips;
         let (start_strip, start_lane) = self.strips.locate(start);
         self.sheets[0][strips[start_strip].place + start_lane] = 0;
         self.log[0] = std::array::from_fn(|lane| if lane == start_lane { 0 } else { NEVER });
@@ -210,8 +213,14 @@ impl<'a> Router<'a> {
                     }
                     continue;
                 }
-                let ([left, right, above, below], toll) =
+                let (mut entering, toll) =
                     tariff.of_strip(simd, strip.number as usize, time as usize);
+                if let Some(barred) = barred.get(strip.number as usize) {
+                    for (toll, barred) in entering.iter_mut().zip(barred) {
+                        *toll |= u16x16::load_array_ref(simd, barred);
+                    }
+                }
+                let [left, right, above, below] = entering;
                 let around = &before[place - stride..place + stride + LANES];
                 let across = load(simd, around, stride - 1)
                     .saturating_add(left)

@@ -1,8 +1,12 @@
 //! The board cut into strips of 16 cells of one row, each of which is one vector.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use crate::board::{Graph, Node};
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::Agent;
+use crate::mapf::instance::{Agent, Instance};
+use crate::mapf::rules::Rules;
 
 pub(in crate::mapf) const LANES: usize = 16;
 
@@ -28,7 +32,11 @@ pub(super) struct Strip {
 }
 
 pub(in crate::mapf) struct Strips {
+    pub graph: Arc<Graph>,
+    pub rules: Rules,
     pub(super) strips: Vec<Strip>,
+    /// For each strip and side, `u16::MAX` in the lanes that an arrow bars from there. Empty if there are no arrows.
+    pub(super) barred: Vec<[[u16; LANES]; 4]>,
     /// From one row of a sheet to the next.
     pub(super) stride: usize,
     pub(super) sheet_len: usize,
@@ -48,8 +56,8 @@ pub(in crate::mapf) struct Nearness {
 }
 
 impl Strips {
-    pub fn new(graph: &Graph, budget: &Budget) -> Result<Self, Stop> {
-        let mut lease = budget.empty_lease();
+    pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Stop> {
+        let (graph, mut lease) = (&instance.graph, budget.empty_lease());
         let stride = usize::from(graph.grid().width()).next_multiple_of(LANES) + LANES;
         let (mut strips, mut spots) = (Vec::<Strip>::new(), lease.vec(graph.len())?);
         for cell in (0..graph.len() as Node).map(|node| graph.cell(node)) {
@@ -66,7 +74,22 @@ impl Strips {
             strips[strip].walls[lane] = 0;
             spots.push((LANES * strip + lane) as u32);
         }
+        let arrowed = if graph.grid().has_arrows() {
+            strips.len()
+        } else {
+            0
+        };
+        let mut barred = lease.filled(arrowed, [[u16::MAX; LANES]; 4])?;
+        for (node, &spot) in (0..).zip(&spots).filter(|_| arrowed > 0) {
+            for &from in graph.backward().neighbours(node) {
+                barred[spot as usize / LANES][side(&spots, node, from) as usize]
+                    [spot as usize % LANES] = 0;
+            }
+        }
         Ok(Self {
+            graph: Arc::clone(graph),
+            rules: instance.rules,
+            barred,
             strips,
             stride,
             sheet_len: (usize::from(graph.grid().height()) + 2) * stride,
@@ -82,8 +105,7 @@ impl Strips {
     /// The side of `node` on which its neighbour `other` lies.
     #[inline(always)]
     pub fn side(&self, node: Node, other: Node) -> Side {
-        Side::ALL[2 * usize::from(self.locate(node).1 == self.locate(other).1)
-            + usize::from(other > node)]
+        side(&self.spots, node, other)
     }
 
     /// The strip and the lane of `node`.
@@ -96,24 +118,29 @@ impl Strips {
     /// The strips on the routes of `agent` that take at most `longest` steps, nearest to its start first.
     pub fn nearness(
         &self,
-        graph: &Graph,
         agent: &Agent,
         longest: u32,
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<Nearness>, Stop> {
-        let mut scratch = lease.sibling();
-        let mut nearness: Vec<Nearness> = scratch.vec(self.strips.len())?;
+        let (graph, mut scratch) = (&*self.graph, lease.sibling());
+        let mut nearness: Vec<Nearness> = Vec::new();
         // One more than each strip's place in `nearness`.
-        let mut ranks: Vec<u32> = scratch.zeroed(self.strips.len())?;
-        let mut seen: Vec<bool> = scratch.zeroed(graph.len())?;
+        let Range { start: first, end } = graph.rows_around(agent.start, longest + 1);
+        let first_strip = self.locate(first as Node).0;
+        let mut ranks: Vec<u32> =
+            scratch.zeroed(self.locate(end as Node - 1).0 + 1 - first_strip)?;
+        let mut seen: Vec<bool> = scratch.zeroed(end - first)?;
         // Nodes with their distances to the goal, which the slope gives step by step.
-        let mut queue: Vec<(Node, u32)> = scratch.zeroed(graph.len() + 1)?;
-        (queue[0], seen[agent.start as usize]) = ((agent.start, agent.distance), true);
+        let mut queue: Vec<(Node, u32)> = scratch.zeroed(1)?;
+        (queue[0], seen[agent.start as usize - first]) = ((agent.start, agent.distance), true);
         let short = |distance: u32| u16::try_from(distance).unwrap_or(u16::MAX);
-        let (mut head, mut tail, mut depth) = (0, 1, 0);
+        let (mut head, mut tail, mut depth) = (0, 1usize, 0);
         while head < tail {
             meter.spend(4 * (tail - head) as u64)?;
+            let room = (tail + 4 * (tail - head)).saturating_sub(queue.len());
+            scratch.reserve(&mut queue, room)?;
+            queue.resize(queue.len() + room, (0, 0));
             let layer = std::mem::replace(&mut head, tail)..tail;
             for index in layer {
                 let (node, distance) = queue[index];
@@ -122,26 +149,27 @@ impl Strips {
                     short(distance),
                     short(depth + distance),
                 );
-                if ranks[strip] == 0 {
+                if ranks[strip - first_strip] == 0 {
+                    scratch.reserve(&mut nearness, 1)?;
                     nearness.push(Nearness {
                         strip: strip as u32,
                         from_start: short(depth),
                         to_goal,
                         through,
                     });
-                    ranks[strip] = nearness.len() as u32;
+                    ranks[strip - first_strip] = nearness.len() as u32;
                 }
-                let near = &mut nearness[ranks[strip] as usize - 1];
+                let near = &mut nearness[ranks[strip - first_strip] as usize - 1];
                 (near.to_goal, near.through) =
                     (near.to_goal.min(to_goal), near.through.min(through));
-                for &next in &graph.padded_moves(node)[1..] {
+                for &next in &graph.forward().padded_moves(node)[1..] {
                     queue[tail] = (
                         next,
                         distance.wrapping_add_signed(agent.slope.rise(node, next)),
                     );
                     let is_in_reach = depth + queue[tail].1 < longest;
                     tail += usize::from(
-                        !std::mem::replace(&mut seen[next as usize], true) & is_in_reach,
+                        !std::mem::replace(&mut seen[next as usize - first], true) & is_in_reach,
                     );
                 }
             }
@@ -151,4 +179,10 @@ impl Strips {
         lease.grow(size_of_val(&*nearness))?;
         Ok(nearness)
     }
+}
+
+#[inline(always)]
+fn side(spots: &[u32], node: Node, other: Node) -> Side {
+    let [lane, other_lane] = [node, other].map(|node| spots[node as usize] as usize % LANES);
+    Side::ALL[2 * usize::from(lane == other_lane) + usize::from(other > node)]
 }

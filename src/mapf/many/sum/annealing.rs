@@ -10,9 +10,10 @@ use super::pathfinder::{Pathfinder, STEP};
 use super::traffic::{MAX_PRICE, Traffic};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, node_at};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Resumable};
 use crate::mapf::many::policy::Cycles;
+use crate::mapf::route::{Route, node_at};
 use crate::mapf::rules::Resource;
 
 /// The price of a conflict, in steps, at the start of a cycle.
@@ -94,11 +95,7 @@ pub(in crate::mapf::many) struct Annealing<'a> {
 impl<'a> Resumable<'a> for Annealing<'a> {
     fn begin(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
-        let steps: usize = instance
-            .agents
-            .iter()
-            .map(|agent| agent.distance as usize + 1)
-            .sum();
+        let steps = instance.sum_of_distances() as usize + instance.agents.len();
         Ok(Self {
             instance,
             traffic: Traffic::new(pathfinder.strips, budget)?,
@@ -250,8 +247,9 @@ impl<'a> Annealing<'a> {
         for &agent in agents {
             let (route, before) = (&self.routes[agent], overfull.len());
             meter.spend(2 * route.len() as u64 + 8)?;
-            self.traffic
-                .each_conflict(route, |_, time| overfull.push((node_at(route, time), time)));
+            self.traffic.each_conflict(route, |resource, time| {
+                overfull.extend(self.instance.rules.places(resource, time))
+            });
             self.standings[agent].is_unsettled = overfull.len() > before;
         }
         overfull.sort_unstable();

@@ -8,8 +8,10 @@ use super::pathfinder::{Pathfinder, STEP};
 use super::traffic::{MAX_PRICE, Traffic};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits, move_at, node_at, sum_of_costs};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Resumable};
+use crate::mapf::route::{Route, drop_final_waits, move_at, node_at, sum_of_costs};
+use crate::mapf::rules::Rules;
 
 /// The least price for a conflict, in steps. Each link multiplies a chain's price by `RISE`, and it
 /// starts up to `MOST_SKIPPED` rises higher.
@@ -52,7 +54,12 @@ impl<'a> Resumable<'a> for Chains<'a> {
         let (mut meter, horizon) = (budget.meter(), desk.incumbent.latest_arrival());
         let is_late = |route: &Route| route.len() as u32 - 1 > horizon;
         if desk.incumbent.sum() < Some(self.least) || self.routes.iter().any(is_late) {
-            self.start_from(&desk.incumbent.routes().unwrap_or_default(), &mut meter)?;
+            let best = desk.incumbent.routes().unwrap_or_default();
+            if !self.instance.fits(&best) {
+                // Its like agents have taken other goals than the routes here can.
+                return meter.spend(work / 16);
+            }
+            self.start_from(&best, &mut meter)?;
         }
         while meter.spent() < work {
             self.try_chain(horizon, &mut meter)?;
@@ -158,7 +165,9 @@ impl<'a> Chains<'a> {
             .filter(|_| !meetings.is_empty())
         {
             let meets = |&(_, time): &(Node, usize)| {
-                move_at(route, time).conflicts_with(move_at(theirs, time))
+                let (own, theirs) = (move_at(route, time), move_at(theirs, time));
+                let is_behind = self.instance.rules == Rules::NoRotation && theirs.to == own.from;
+                self.instance.rules.conflict(own, theirs) || is_behind
             };
             if other != agent && meetings.iter().any(meets) && !waiting.contains(&other) {
                 waiting.push(other);

@@ -8,9 +8,11 @@ use std::collections::VecDeque;
 
 use super::formula::{Formula, Limit};
 use crate::limits::{Budget, Stop};
-use crate::mapf::instance::{Instance, Route, move_at};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy;
+use crate::mapf::route::{Route, move_at};
+use crate::mapf::rules::Rules;
 use crate::model::SumArgument;
 use crate::search::hitting_set::HittingSets;
 
@@ -148,7 +150,7 @@ impl Cores {
             ignored.retain(|&outsider| {
                 routes
                     .iter()
-                    .any(|route| conflict(route, &outside[outsider]))
+                    .any(|route| conflict(instance.rules, route, &outside[outsider]))
             });
             if ignored.is_empty() {
                 members
@@ -165,9 +167,9 @@ impl Cores {
     }
 }
 
-fn conflict(first: &[u32], second: &[u32]) -> bool {
+fn conflict(rules: Rules, first: &[u32], second: &[u32]) -> bool {
     (1..first.len().max(second.len()))
-        .any(|time| move_at(first, time).conflicts_with(move_at(second, time)))
+        .any(|time| rules.conflict(move_at(first, time), move_at(second, time)))
 }
 
 /// Drops the agents that a core does not need, and makes the times of the others as late as they can be.

@@ -8,11 +8,12 @@ use std::collections::{BinaryHeap, HashMap};
 
 use foldhash::fast::FixedState;
 
-use crate::board::Node;
+use crate::board::{Node, Slope};
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits};
+use crate::mapf::instance::{Instance, of_kind};
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy::MAX_EXACT_AGENTS as MAX_AGENTS;
+use crate::mapf::route::{Route, drop_final_waits};
 use crate::mapf::rules::Move;
 use crate::model::SumArgument;
 
@@ -68,6 +69,8 @@ impl Label {
 }
 
 struct Search {
+    /// For each agent, down to the nearest goal of its kind. Empty where each has its own.
+    slopes: Vec<Slope>,
     horizon: Option<u32>,
     /// No plan within the horizon costs less.
     bound: u64,
@@ -82,12 +85,27 @@ struct Search {
 
 impl Search {
     fn new(instance: &Instance, horizon: Option<u32>, budget: &Budget) -> Result<Self, Stop> {
-        let mut first = Label::default();
+        let (mut first, mut slopes, mut lease) =
+            (Label::default(), Vec::new(), budget.empty_lease());
+        let goals = instance.graph.nodes_of(instance.puzzle.goals());
         for (number, agent) in instance.agents.iter().enumerate() {
             (first.state.nodes[number], first.distances[number]) = (agent.start, agent.distance);
+            if instance.has_like_agents {
+                let goals = of_kind(&instance.puzzle, &goals, number);
+                let (slope, distance) = Slope::table(
+                    &instance.graph,
+                    agent.start,
+                    &goals,
+                    &mut lease,
+                    &mut budget.meter(),
+                )?;
+                slopes.push(slope);
+                first.distances[number] = distance.unwrap_or(0);
+            }
         }
-        let (labels, open, lease) = (Vec::new(), BinaryHeap::new(), budget.empty_lease());
+        let (labels, open) = (Vec::new(), BinaryHeap::new());
         let mut search = Self {
+            slopes,
             horizon,
             bound: 0,
             to_beat: u64::MAX,
@@ -145,22 +163,27 @@ impl Search {
             .iter()
             .filter(|_| !has_retired)
             .map(|&to| (to, false));
-        for (to, retires) in moves.chain((here == own.goal).then_some((here, true))) {
+        for (to, retires) in moves.chain((from.distances[agent] == 0).then_some((here, true))) {
             let (step, mut next) = (Move { from: here, to }, next);
             next.state.nodes[agent] = to;
             next.state.retired |= u8::from(retires) << agent;
             next.cost += u64::from(!retires);
-            next.distances[agent] =
-                from.distances[agent].wrapping_add_signed(own.slope.rise(here, to));
-            let step_of = |other: usize| Move {
+            next.distances[agent] = from.distances[agent]
+                .wrapping_add_signed(self.slopes.get(agent).unwrap_or(&own.slope).rise(here, to));
+            let earlier = (0..agent).map(|other| Move {
                 from: from.state.nodes[other],
                 to: next.state.nodes[other],
-            };
+            });
             if self
                 .horizon
                 .is_none_or(|horizon| next.state.time + next.distances[agent] <= horizon)
                 && next.estimate() < best
-                && !(0..agent).any(|other| step.conflicts_with(step_of(other)))
+                && !earlier
+                    .clone()
+                    .any(|other| instance.rules.conflict(step, other))
+                && !instance.rules.closes_ring(step, |node| {
+                    Some(earlier.clone().find(|other| other.from == node)?.to)
+                })
             {
                 self.choose(instance, agent + 1, from, next, best, meter)?;
             }

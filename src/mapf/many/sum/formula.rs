@@ -6,7 +6,8 @@
 
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits, node_at};
+use crate::mapf::instance::Instance;
+use crate::mapf::route::{Route, drop_final_waits, node_at};
 use crate::mapf::rules::{Move, Resource};
 use crate::search::sat::{Lit, Sat};
 
@@ -97,9 +98,12 @@ impl<'a> Formula<'a> {
             after
                 .iter_mut()
                 .try_for_each(|place| self.sat.variable().map(|is_here| place.is_here = is_here))?;
-            for (layer, beside) in [(before, &after), (&after, before)] {
+            for (layer, beside, links) in [
+                (before, &after, graph.forward()),
+                (&after, before, graph.backward()),
+            ] {
                 for place in layer {
-                    let neighbours = graph
+                    let neighbours = links
                         .moves(place.node)
                         .iter()
                         .filter_map(|&node| find(beside, node));
@@ -113,7 +117,7 @@ impl<'a> Formula<'a> {
     }
 
     fn forbid_conflicts(&mut self, routes: &[Route], meter: &mut Meter<'_>) -> Result<(), Stop> {
-        let graph = &self.instance.graph;
+        let (graph, rules) = (&self.instance.graph, self.instance.rules);
         // For each node, the last time at which a member could be there.
         let mut reached: Vec<u32> = self.lease.zeroed(graph.len())?;
         let (mut switches, mut uses) = (vec![None; routes.len()], Vec::<Use>::new());
@@ -134,13 +138,16 @@ impl<'a> Formula<'a> {
                     .chain(after)
                     .for_each(|place| reached[place.node as usize] = time as u32);
                 for to in after {
-                    for &from in graph.moves(to.node) {
+                    for &from in graph.backward().moves(to.node) {
                         let Some(was_there) = find(before, from) else {
                             continue;
                         };
-                        uses.extend(Move { from, to: to.node }.resources().map(|resource| {
+                        uses.extend(rules.resources(Move { from, to: to.node }).map(|resource| {
                             match resource {
-                                Resource::Cell(_) => (resource, member, [to.is_here; 2]),
+                                Resource::Cell(node) if node == to.node => {
+                                    (resource, member, [to.is_here; 2])
+                                }
+                                Resource::Cell(_) => (resource, member, [was_there; 2]),
                                 Resource::Edge(..) => (resource, member, [to.is_here, was_there]),
                             }
                         }));
@@ -156,11 +163,15 @@ impl<'a> Formula<'a> {
                     from: node_at(route, time - 1),
                     to: node_at(route, time),
                 };
-                if reached[step.to as usize] == time as u32 {
+                if [step.from, step.to]
+                    .iter()
+                    .any(|&node| reached[node as usize] == time as u32)
+                {
                     let switch = switches[outsider].map_or_else(|| self.sat.variable(), Ok)?;
                     switches[outsider] = Some(switch);
                     uses.extend(
-                        step.resources()
+                        rules
+                            .resources(step)
                             .map(|resource| (resource, usize::MAX, [switch; 2])),
                     );
                 }

@@ -5,9 +5,10 @@ use fearless_simd::dispatch;
 
 use crate::board::simd::Level;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route, drop_final_waits};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::Desk;
 use crate::mapf::many::routing::{Nearness, Router, Strips, Tariff};
+use crate::mapf::route::{Route, drop_final_waits};
 
 /// The price of one step. Prices are whole numbers, so that a bound made of them is exact.
 pub(super) const STEP: u16 = 64;
@@ -38,7 +39,7 @@ impl<'a> Pathfinder<'a> {
     pub fn new(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (instance, strips) = (desk.instance, desk.strips.ok_or(Stop::Memory)?);
         let (router, bands) = (
-            Router::new(&instance.graph, strips, budget)?,
+            Router::new(strips, budget)?,
             vec![(0, Vec::new()); instance.agents.len()],
         );
         Ok(Self {
@@ -71,13 +72,9 @@ impl<'a> Pathfinder<'a> {
             self.lease
                 .shrink(std::mem::take(band).capacity() * size_of::<Nearness>());
             *reach = 2 * leeway + 16;
-            *band = self.strips.nearness(
-                &self.instance.graph,
-                agent,
-                agent.distance + *reach,
-                &mut self.lease,
-                meter,
-            )?;
+            *band = self
+                .strips
+                .nearness(agent, agent.distance + *reach, &mut self.lease, meter)?;
         }
         self.router.confine(agent, band, leeway, latest)?;
         dispatch!(self.level, simd => self.router.compute_costs(simd, agent.start, prices, latest as usize, meter))?;

@@ -23,10 +23,7 @@ fn progress(puzzle: &MapfPuzzle, make: Make, work: u64, level: Level) -> Option<
     with_instance(puzzle, |instance, incumbent, budget| {
         let standing =
             |incumbent: &Incumbent<'_>| incumbent.sum().map(|sum| (incumbent.sum_bound(), sum));
-        let (strips, rng) = (
-            Strips::new(&instance.graph, budget).unwrap(),
-            Rng::with_seed(0),
-        );
+        let (strips, rng) = (Strips::new(instance, budget).unwrap(), Rng::with_seed(0));
         let mut desk = Desk {
             instance,
             incumbent,

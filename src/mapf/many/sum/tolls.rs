@@ -13,10 +13,11 @@ use super::pathfinder::{Pathfinder, Prices, STEP};
 use super::traffic::Traffic;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, Route};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Resumable};
 use crate::mapf::many::routing::{Side, Strips, Tariff};
-use crate::mapf::rules::Resource;
+use crate::mapf::route::Route;
+use crate::mapf::rules::{Resource, Rules};
 use crate::model::{SumArgument, Toll};
 
 /// The planes before this one hold the tolls for entering from each side.
@@ -46,6 +47,12 @@ impl Table<'_> {
                 .map(|slot| slot[plane][lane] = toll)
         };
         match resource {
+            // Without following, leaving the cell uses it too.
+            Resource::Cell(node) if self.strips.rules == Rules::NoFollowing => {
+                set(node, CELL)?;
+                let mut onward = self.strips.graph.neighbours(node).iter();
+                onward.try_for_each(|&next| set(next, self.strips.side(next, node) as usize))
+            }
             Resource::Cell(node) => set(node, CELL),
             Resource::Edge(low, high) => {
                 let sides = [self.strips.side(low, high), self.strips.side(high, low)];
@@ -144,11 +151,7 @@ impl<'a> Resumable<'a> for Tolls<'a> {
         let (instance, pathfinder) = (desk.instance, Pathfinder::new(desk, budget)?);
         let (strips, steps) = (
             pathfinder.strips,
-            instance
-                .agents
-                .iter()
-                .map(|it| it.distance as usize + 1)
-                .sum::<usize>(),
+            instance.sum_of_distances() as usize + instance.agents.len(),
         );
         let lease = budget.lease(4 * steps * size_of::<Node>())?;
         let mut traffic = Traffic::new(strips, budget)?;

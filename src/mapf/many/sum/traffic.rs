@@ -1,11 +1,7 @@
 //! How many agents use each resource at each time, conflicts and all, and what a route then pays.
 //!
-//! A cell has two numbers for each time: its *history*, and its *counts*. Those are 8 bits for the agents
-//! on it, and 2 for those that have just left it each way. An agent that has arrived for good is *parked*,
-//! and is in neither.
-//!
-//! Counts wrap, which can misprice a pile-up but never hide it: a crowd grows at most fivefold in a
-//! step, so some cell has first held between 2 and 255. Where none has, every count is exact.
+//! A cell has two numbers for each time: its *history*, and its [*counts*](Counts). An agent that has
+//! arrived for good is *parked*, and is in neither.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
@@ -14,22 +10,16 @@ use super::pages::Pages;
 use super::pathfinder::Prices;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::many::routing::{LANES, Side, Strips, Tariff};
-use crate::mapf::rules::Resource;
+use crate::mapf::many::routing::{Counts, LANES, Strips, Tariff, each_mark, holders_in, meetings};
+use crate::mapf::rules::{Move, Resource};
 
 const HISTORY: usize = 0;
 const COUNTS: usize = 1;
-const OCCUPANTS: u16 = 0xff;
 const NEVER_PARKED: u16 = u16::MAX;
 /// Dearer than almost any detour, and yet a route can pay it several times within 16 bits.
 pub(super) const MAX_PRICE: u16 = 8000;
 /// Keeps the price of any crowd, and of a parked agent, within 16 bits.
 const MOST_COUNTED: u16 = u16::MAX / MAX_PRICE - 1;
-
-#[inline(always)]
-fn leaving(side: Side) -> (u16, u16) {
-    (3 << (8 + 2 * side as u16), 1 << (8 + 2 * side as u16))
-}
 
 pub(super) struct Traffic<'a> {
     strips: &'a Strips,
@@ -65,24 +55,28 @@ impl<'a> Traffic<'a> {
 
     #[inline(always)]
     fn count(&mut self, route: &[Node], parked: u16, sign: u16) -> Result<(), Stop> {
-        let Some(&start) = route.first() else {
+        let Some(&goal) = route.last() else {
             return Ok(());
         };
-        let (mut from, mut was) = (start, self.strips.locate(start));
-        for (time, &to) in route.iter().enumerate().skip(1) {
-            let is = self.strips.locate(to);
-            let left = if from == to {
-                0
-            } else {
-                leaving(self.strips.side(from, to)).1
-            };
-            for ((strip, lane), unit) in [(is, 1), (was, left)] {
-                let counts = &mut self.pages.get_mut(strip, time)?[COUNTS][lane];
-                *counts = counts.wrapping_add(unit.wrapping_mul(sign));
-            }
-            (from, was) = (to, is);
+        for (time, step) in (1..).zip(route.windows(2)) {
+            each_mark(
+                self.strips,
+                Move {
+                    from: step[0],
+                    to: step[1],
+                },
+                time,
+                #[inline(always)]
+                |node, time, mark| {
+                    let (strip, lane) = self.strips.locate(node);
+                    let counts = &mut self.pages.get_mut(strip, time)?[COUNTS][lane];
+                    *counts = counts.wrapping_add(mark.wrapping_mul(sign));
+                    Ok(())
+                },
+            )?;
         }
-        self.parked[was.0][was.1] = parked;
+        let (strip, lane) = self.strips.locate(goal);
+        self.parked[strip][lane] = parked;
         Ok(())
     }
 
@@ -90,34 +84,32 @@ impl<'a> Traffic<'a> {
     #[inline(always)]
     pub fn users(&self, resource: Resource, time: usize) -> u16 {
         match resource {
-            Resource::Cell(node) => {
-                let (strip, lane) = self.strips.locate(node);
-                let is_parked = time >= self.parked[strip][lane].into();
-                (self.pages.get(strip, time)[COUNTS][lane] & OCCUPANTS) + u16::from(is_parked)
-            }
+            Resource::Cell(node) => self.holders(node, time),
             Resource::Edge(low, high) => {
                 self.crossing(low, high, time) + self.crossing(high, low, time)
             }
         }
     }
 
-    /// Calls `visit` with each resource, and its time, that a route which was added shares with others.
-    /// An edge is passed over unless it is used both ways.
+    /// Calls `visit` with each time at which a route that was added conflicts with others, and a resource that they fight over.
     #[inline(always)]
     pub fn each_conflict(&self, route: &[Node], mut visit: impl FnMut(Resource, usize)) {
         for (time, step) in (1..).zip(route.windows(2)) {
-            let (from, to) = (step[0], step[1]);
-            if self.users(Resource::Cell(to), time) > 1 {
-                visit(Resource::Cell(to), time);
-            }
-            if from != to && self.crossing(to, from, time) > 0 {
-                visit(Resource::Edge(from.min(to), from.max(to)), time);
+            if let Some(resource) = self.conflict(
+                Move {
+                    from: step[0],
+                    to: step[1],
+                },
+                time,
+                1,
+            ) {
+                visit(resource, time);
             }
         }
         let goal = route[route.len() - 1];
         let (strip, lane) = self.strips.locate(goal);
         for time in route.len()..self.pages.end(strip) {
-            if self.pages.get(strip, time)[COUNTS][lane] & OCCUPANTS > 0 {
+            if holders_in(self.pages.get(strip, time)[COUNTS][lane]) > 0 {
                 visit(Resource::Cell(goal), time);
             }
         }
@@ -127,14 +119,20 @@ impl<'a> Traffic<'a> {
         let (strip, lane) = self.strips.locate(node);
         Ok(&mut self.pages.get_mut(strip, time)?[HISTORY][lane])
     }
+}
 
+impl Counts for Traffic<'_> {
     #[inline(always)]
-    fn crossing(&self, from: Node, to: Node, time: usize) -> u16 {
-        let ((strip, lane), (field, unit)) = (
-            self.strips.locate(from),
-            leaving(self.strips.side(from, to)),
-        );
-        (self.pages.get(strip, time)[COUNTS][lane] & field) >> unit.trailing_zeros()
+    fn strips(&self) -> &Strips {
+        self.strips
+    }
+
+    /// With any parked agent.
+    #[inline(always)]
+    fn counts(&self, node: Node, time: usize) -> u16 {
+        let (strip, lane) = self.strips.locate(node);
+        let is_parked = time >= self.parked[strip][lane].into();
+        self.pages.get(strip, time)[COUNTS][lane].wrapping_add(is_parked.into())
     }
 }
 
@@ -150,13 +148,10 @@ impl Tariff for Traffic<'_> {
         let parked = u16x16::load_array_ref(simd, &self.parked[strip])
             .simd_le(time as u16)
             .select(price, free);
-        let mut entering = [free; 4];
-        for (toll, side) in entering.iter_mut().zip(Side::ALL) {
-            *toll = (counts & leaving(side).0).simd_eq(0).select(free, price);
-        }
+        let (head_on, crowd) = meetings(simd, self.strips.rules, counts, price);
         (
-            entering,
-            history.saturating_add((counts & OCCUPANTS).min(MOST_COUNTED) * price + parked),
+            head_on,
+            history.saturating_add(crowd.min(MOST_COUNTED) * price + parked),
         )
     }
 
@@ -175,7 +170,7 @@ impl Prices for Traffic<'_> {
     fn of_goal(&self, strip: usize, lane: usize, time: usize) -> u32 {
         let slot = self.pages.get(strip, time);
         u32::from(slot[HISTORY][lane])
-            + u32::from(slot[COUNTS][lane] & OCCUPANTS) * u32::from(self.price)
+            + u32::from(holders_in(slot[COUNTS][lane])) * u32::from(self.price)
     }
 
     fn end(&self, strip: usize) -> usize {

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use crate::board::{Bitboard, Lanes, Square};
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::rules::Move;
+use crate::mapf::rules::{Move, Rules};
 use crate::mapf::small::window::moves;
 
 /// A square, or `OFF_BOARD`.
@@ -216,7 +216,7 @@ impl Side {
                         };
                         [(0, 1), (0, 2), (1, 2)]
                             .iter()
-                            .all(|&(a, b)| !step(a).conflicts_with(step(b)))
+                            .all(|&(a, b)| !Rules::Standard.conflict(step(a), step(b)))
                     })?;
                     Some((to_first, to_second, *to_third))
                 })
