@@ -22,11 +22,13 @@ mod cut;
 mod fault;
 mod figures;
 mod floor;
+mod formula;
 mod jumps;
 mod proof;
 mod search;
 mod simultaneous;
 mod sum;
+mod trips;
 mod unproved;
 
 use crate::model::{Algorithm, Claim, Finding, JumpPuzzle, MapfPuzzle, Options, Plan, Puzzle};

@@ -1,8 +1,9 @@
 //! Whether a certificate shows the bounds that are claimed.
 
 use super::counting::{self, Bound};
+use super::trips::Trips;
 use super::unproved::{Unproved, require, require_own_goals};
-use super::{cut, search, sum};
+use super::{cut, formula, search, sum};
 use crate::limits::{Budget, Limits};
 use crate::model::{Certificate, Claim, Proof, Puzzle};
 
@@ -90,6 +91,18 @@ fn bound_shown(
             counting::distance(puzzle, piece, budget)?
         }
         Proof::Walls => counting::walls(puzzle, budget)?,
+        Proof::Formula { rings } => match claimed.and_then(|claimed| claimed.checked_sub(1)) {
+            Some(horizon) => formula::bound_shown(
+                Trips {
+                    puzzle,
+                    rules: require_mapf()?,
+                    horizon,
+                    budget,
+                },
+                rings,
+            )?,
+            None => Some(0),
+        },
         Proof::Cut { pieces, spots } => {
             require_pieces(pieces)?;
             cut::bound_shown(require_mapf()?, pieces, spots, claimed, budget)?

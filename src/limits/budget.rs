@@ -66,6 +66,19 @@ impl Budget {
         }
     }
 
+    /// A share for one who cannot borrow this budget, with the work that it has left.
+    pub fn rest(&self) -> Self {
+        Self {
+            work_allowed: self.work_allowed.saturating_sub(self.work_spent()),
+            ..self.share()
+        }
+    }
+
+    /// Counts the work of `share` as this budget's own.
+    pub fn absorb(&self, share: &Self) {
+        self.work_spent.fetch_add(share.work_spent(), Relaxed);
+    }
+
     /// Runs `job`, and cuts it off after `work` units, which gives `None`. To the job, that looks like
     /// the time limit; to the caller, an error is always a real limit. Methods take turns by work and
     /// not by the clock, so that a run can be repeated.
@@ -79,7 +92,7 @@ impl Budget {
             ..self.share()
         };
         let outcome = job(&turn);
-        self.work_spent.fetch_add(turn.work_spent(), Relaxed);
+        self.absorb(&turn);
         match outcome {
             Err(Stop::Time) => self.check().map(|()| None),
             outcome => outcome.map(Some),

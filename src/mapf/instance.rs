@@ -6,7 +6,7 @@ use super::parallel::in_parallel;
 use super::route::{Route, end_of};
 use super::rules::Rules;
 use crate::board::{Graph, Node, Slope, Tiles};
-use crate::limits::{Budget, Lease, Stop};
+use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::model::MapfPuzzle;
 
 /// Fewer nodes than this are visited sooner than a thread starts.
@@ -106,6 +106,26 @@ impl Instance {
     ) -> Result<Self, Stop> {
         let goals = Vec::from_iter(routes.iter().map(|route| end_of(route)));
         Self::new(graph, puzzle, &goals, 1, &|_, _| (), budget)
+    }
+
+    /// Among like agents: the slope down to the nearest goal that `agent` may take, and the distance to that.
+    pub fn slope_of_kind(
+        &self,
+        agent: usize,
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<(Slope, u32)>, Stop> {
+        if !self.has_like_agents {
+            return Ok(None);
+        }
+        let goals = of_kind(
+            &self.puzzle,
+            &self.graph.nodes_of(self.puzzle.goals()),
+            agent,
+        );
+        let (slope, distance) =
+            Slope::table(&self.graph, self.agents[agent].start, &goals, lease, meter)?;
+        Ok(Some((slope, distance.unwrap_or(0))))
     }
 
     /// Whether each of `routes` ends on the goal that its agent has been given.

@@ -22,6 +22,12 @@ pub enum Proof {
         /// How many pieces must pass.
         pieces: usize,
     },
+    /// A formula that any shorter plan would satisfy cannot be satisfied.
+    #[non_exhaustive]
+    Formula {
+        /// Where rotation is forbidden, the rings of cells that the formula must forbid.
+        rings: Vec<Vec<Cell>>,
+    },
     /// A cut through space and time: there are more of these pieces than spots, and than goals that
     /// they can reach in time without standing on a spot, together.
     #[non_exhaustive]

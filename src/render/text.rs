@@ -25,6 +25,7 @@ impl Notation {
     pub fn proof(self, proof: &Proof) -> String {
         match proof {
             Proof::Search => "exact search".into(),
+            Proof::Formula { .. } => "a SAT solver's refusal of any shorter plan".into(),
             Proof::Walls => "counting the pieces and goals in each part of the board".into(),
             Proof::Distance(piece) => {
                 format!("the distance of {} {}", self.noun(), self.piece(*piece))

@@ -1,11 +1,11 @@
 //! A SAT solver that spends from a budget.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
 pub(crate) use batsat::Lit;
 use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 
-use crate::limits::{Budget, Lease, Meter, Stop};
+use crate::limits::{Budget, Lease, Stop};
 
 /// The solver's own tables, with room for them to double.
 const BYTES_PER_VARIABLE: usize = 256;
@@ -15,18 +15,18 @@ const BYTES_PER_LITERAL: usize = 12;
 const DECISION_WORK: u64 = 60;
 const CONFLICT_WORK: u64 = 3000;
 
-pub(crate) struct Sat<'a> {
-    solver: Solver<Account<'a>>,
+pub(crate) struct Sat {
+    solver: Solver<Account>,
     clause: Vec<Lit>,
 }
 
-struct Account<'a> {
-    meter: RefCell<Meter<'a>>,
+struct Account {
+    budget: Budget,
     lease: Lease,
     stopped: Cell<Option<Stop>>,
 }
 
-impl Account<'_> {
+impl Account {
     fn note(&self, outcome: Result<(), Stop>) {
         self.stopped.set(self.stopped.get().or(outcome.err()));
     }
@@ -36,13 +36,13 @@ fn bytes_of(clause: &[Lit]) -> usize {
     BYTES_PER_CLAUSE + BYTES_PER_LITERAL * clause.len()
 }
 
-impl Callbacks for Account<'_> {
+impl Callbacks for Account {
     fn on_new_clause(&mut self, clause: &[Lit], kind: ClauseKind) {
         if kind == ClauseKind::Learnt {
             let outcome = self
                 .lease
                 .grow(bytes_of(clause))
-                .and_then(|()| self.meter.get_mut().spend(CONFLICT_WORK));
+                .and_then(|()| self.budget.meter().spend(CONFLICT_WORK));
             self.note(outcome);
         }
     }
@@ -52,15 +52,15 @@ impl Callbacks for Account<'_> {
     }
 
     fn stop(&self) -> bool {
-        self.note(self.meter.borrow_mut().spend(DECISION_WORK));
+        self.note(self.budget.meter().spend(DECISION_WORK));
         self.stopped.get().is_some()
     }
 }
 
-impl<'a> Sat<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
+impl Sat {
+    pub fn new(budget: &Budget) -> Self {
         let account = Account {
-            meter: budget.meter().into(),
+            budget: budget.share(),
             lease: budget.empty_lease(),
             stopped: None.into(),
         };
@@ -85,9 +85,13 @@ impl<'a> Sat<'a> {
         Ok(())
     }
 
-    /// Whether the clauses can all hold, along with `assumptions`.
-    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, Stop> {
-        match self.solver.solve_limited(assumptions) {
+    /// Whether the clauses can all hold, along with `assumptions`. After a stop, the next call goes on with all that was learned.
+    pub fn solve(&mut self, assumptions: &[Lit], budget: &Budget) -> Result<bool, Stop> {
+        let account = self.solver.cb_mut();
+        (account.budget, account.stopped) = (budget.rest(), None.into());
+        let answer = self.solver.solve_limited(assumptions);
+        budget.absorb(&self.solver.cb().budget);
+        match answer {
             answer if answer == lbool::UNDEF => {
                 Err(self.solver.cb().stopped.get().unwrap_or(Stop::Time))
             }

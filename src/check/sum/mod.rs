@@ -4,12 +4,11 @@ mod cores;
 mod prices;
 mod search;
 mod tolls;
-mod trips;
 
+use super::trips::Trips;
 use super::unproved::Unproved;
 use crate::limits::Budget;
 use crate::model::{MapfPuzzle, Puzzle, SumArgument};
-use trips::Trips;
 
 /// For plans of at most `horizon` steps. `u64::MAX` says that there are none. A search goes no further than `claimed`.
 pub(super) fn bound_shown(

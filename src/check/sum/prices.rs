@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashSet;
 
-use super::trips::Trips;
 use crate::check::floor::ends_of_kind;
 use crate::check::simultaneous::{Time, destinations};
+use crate::check::trips::Trips;
 use crate::check::unproved::{Unproved, require};
 
 /// A cell of the search, in its heap and its set, with room for both to double.

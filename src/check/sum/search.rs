@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::trips::{Trip, Trips};
 use crate::board::Cell;
 use crate::check::simultaneous::{collide, completes_ring};
+use crate::check::trips::{Trip, Trips};
 use crate::limits::Stop;
 
 /// Each agent's cell, and whether it has made its last move.

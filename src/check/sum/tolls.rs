@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::trips::{Trip, Trips};
 use crate::board::Cell;
+use crate::check::trips::{Trip, Trips};
 use crate::check::unproved::{Unproved, require, require_own_goals};
 use crate::limits::Stop;
 use crate::model::Toll;

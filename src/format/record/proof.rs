@@ -44,6 +44,8 @@ struct Argument {
     spots: Option<Pieces<(u32, u16, u16)>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     prices: Option<Pieces<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rings: Option<Vec<Pieces<Xy>>>,
 }
 
 impl ProofFields {
@@ -67,6 +69,10 @@ impl ProofFields {
                 ..by("distance")
             },
             Proof::Walls => by("walls"),
+            Proof::Formula { rings } => Argument {
+                rings: Some(rings.iter().map(|ring| Pieces::of(ring)).collect()),
+                ..by("formula")
+            },
             Proof::Cut { pieces, spots } => Argument {
                 pieces: Some(Short(pieces)),
                 spots: Some(Short(
@@ -145,6 +151,14 @@ pub(super) fn read<'a>(
         ("search", _, Some(Short(named)), _) => Proof::Group(named),
         ("distance", Some(piece), ..) => Proof::Distance(piece),
         ("walls", ..) => Proof::Walls,
+        ("formula", ..) => Proof::Formula {
+            rings: argument
+                .rings
+                .into_iter()
+                .flatten()
+                .map(Pieces::cells)
+                .collect(),
+        },
         ("cut", _, Some(Short(pieces)), _) => {
             let Short(spots) = argument.spots.ok_or_else(|| unknown("cut"))?;
             let spots = spots

@@ -43,7 +43,7 @@ impl<'a> Method<'a> for Groups {
             self.grow_group(&conflicts, desk, budget, &mut routes)
         });
         if ended == Ok(None) {
-            self.allowance = policy::next_allowance(self.allowance, desk.instance.agents.len());
+            self.allowance = policy::next_allowance(self.allowance);
         }
         // The group's own plan shows the negotiation a way through that it may never find by itself.
         if desk.at_bound.is_some() {
@@ -54,6 +54,22 @@ impl<'a> Method<'a> for Groups {
             desk.at_bound = Some(attempt);
         }
         ended.map(drop)
+    }
+}
+
+/// Searches the group of all the agents. On a crowded board, that has fewer moves than any smaller one.
+pub(super) struct Everyone {
+    pub allowance: u64,
+}
+
+impl<'a> Method<'a> for Everyone {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, _: u64, budget: &Budget) -> Result<(), Stop> {
+        let group = Vec::from_iter(0..desk.instance.agents.len());
+        let ended = budget.for_work(self.allowance, |budget| solve(&group, desk, budget))?;
+        self.allowance = policy::next_allowance(self.allowance);
+        ended
+            .flatten()
+            .map_or(Ok(()), |routes| desk.incumbent.offer(routes))
     }
 }
 

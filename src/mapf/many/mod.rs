@@ -1,12 +1,13 @@
 //! The tuned path for any number of agents on any board: a plan and a lower bound that close in
 //! on each other.
 //!
-//! Plans come from `lacam` and `negotiation`. Bounds come from distances, `kinds`, `bottleneck` and `groups`,
+//! Plans come from `lacam` and `negotiation`. Bounds come from distances, `kinds`, `bottleneck`, `groups` and `satisfier`,
 //! each with its proof: a planner's failure is never a bound. `sum` has the same for the sum of
 //! costs. All post to the `incumbent`.
 
 mod attempt;
 mod bottleneck;
+mod formula;
 mod groups;
 mod horizons;
 mod incumbent;
@@ -19,6 +20,7 @@ mod policy;
 mod portfolio;
 mod preparation;
 mod routing;
+mod satisfier;
 mod sum;
 #[cfg(test)]
 mod tests;

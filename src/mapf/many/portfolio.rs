@@ -5,13 +5,14 @@ use fastrand::Rng;
 
 use super::attempt::Attempt;
 use super::bottleneck;
-use super::groups::Groups;
+use super::groups::{Everyone, Groups};
 use super::horizons::{AtBound, Between};
 use super::incumbent::Incumbent;
 use super::lacam::Planner;
 use super::method::{Desk, Method};
-use super::policy::{Choice, Cycles, Policy, Role, Situation};
+use super::policy::{Choice, Cycles, LEAST_TURN, Policy, Role, Situation};
 use super::routing::Strips;
+use super::satisfier::Satisfier;
 use super::sum::{Annealing, Chains, Cores, Exact, Tolls};
 use crate::board::simd::Level;
 use crate::limits::{Budget, Cancel, Stop};
@@ -50,6 +51,10 @@ pub(super) fn run(
             planner: Planner::default(),
             between: Between::default(),
             groups: Groups::new(),
+            everyone: Everyone {
+                allowance: LEAST_TURN,
+            },
+            satisfier: Satisfier::default(),
             annealing: None,
             chains: None,
             tolls: None,
@@ -79,6 +84,8 @@ struct Portfolio<'a> {
     planner: Planner<'a>,
     between: Between<'a>,
     groups: Groups,
+    everyone: Everyone,
+    satisfier: Satisfier<'a>,
     annealing: Option<Annealing<'a>>,
     chains: Option<Chains<'a>>,
     tolls: Option<Tolls<'a>>,
@@ -112,6 +119,8 @@ impl<'a> Portfolio<'a> {
                 Choice::AtBound => &mut AtBound,
                 Choice::Between => &mut self.between,
                 Choice::Groups => &mut self.groups,
+                Choice::Everyone => &mut self.everyone,
+                Choice::Satisfier => &mut self.satisfier,
                 Choice::Annealing => &mut self.annealing,
                 Choice::Chains => &mut self.chains,
                 Choice::Tolls => &mut self.tolls,
@@ -163,6 +172,8 @@ impl<'a> Portfolio<'a> {
             plans_found: self.planner.plans_found,
             at_bound: self.desk.at_bound.as_ref().map(Attempt::headway),
             group_allowance: self.groups.allowance,
+            everyone_allowance: self.everyone.allowance,
+            cells: self.desk.instance.graph.len(),
             has_time_limit: self.has_time_limit,
             work_done: budget.work_done(),
             work_at_last_gain: incumbent.work_at_last_gain(),

@@ -13,6 +13,8 @@ pub(super) const MOST_TURN: u64 = 1 << 22;
 const HEAD_START: u64 = 1 << 27;
 /// With so few agents still in conflict, they may be a group that needs more time than the bound.
 const FEW_AGENTS: usize = 12;
+/// In agents times cells: a puzzle whose formula is quick to build.
+const SMALL_PUZZLE: usize = 2500;
 /// With more, one position has too many successors for an exact search of the least sum.
 pub(super) const MAX_EXACT_AGENTS: usize = 8;
 /// Cores may well close a gap in the sum as small as the first, and may beat tolls up to the second.
@@ -38,6 +40,8 @@ pub(super) enum Choice {
     AtBound,
     Between,
     Groups,
+    Everyone,
+    Satisfier,
     Annealing,
     Chains,
     Tolls,
@@ -45,10 +49,11 @@ pub(super) enum Choice {
     Exact,
 }
 
-const CHOICES: [Choice; 9] = {
+const CHOICES: [Choice; 11] = {
     use Choice::*;
     [
-        Planner, AtBound, Between, Groups, Annealing, Chains, Tolls, Cores, Exact,
+        Planner, AtBound, Between, Groups, Everyone, Satisfier, Annealing, Chains, Tolls, Cores,
+        Exact,
     ]
 };
 
@@ -69,6 +74,8 @@ impl Choice {
         match self {
             Self::Planner | Self::AtBound | Self::Between => true,
             Self::Groups => agents >= 2,
+            Self::Everyone => agents <= FEW_AGENTS || now.is_small(),
+            Self::Satisfier => now.is_small(),
             Self::Annealing | Self::Chains => objective.counts_sum(),
             Self::Tolls => objective.counts_sum() && !now.has_like_agents,
             Self::Cores => Self::Tolls.supports(now) && now.rules != Rules::NoRotation,
@@ -106,6 +113,8 @@ pub(super) struct Situation {
     pub rules: Rules,
     pub has_like_agents: bool,
     pub agents: usize,
+    /// The free ones.
+    pub cells: usize,
     pub has_plan: bool,
     /// Whether only a plan at the bound would be news.
     pub is_bound_next: bool,
@@ -117,12 +126,19 @@ pub(super) struct Situation {
     pub plans_found: u32,
     /// The negotiation at the bound, once it has begun.
     pub at_bound: Option<Headway>,
-    /// What the next search of a group may spend.
+    /// What the next search of a group may spend, and the next of all the agents.
     pub group_allowance: u64,
+    pub everyone_allowance: u64,
     pub has_time_limit: bool,
     /// Of all threads: now, and when a plan or a bound last improved.
     pub work_done: u64,
     pub work_at_last_gain: u64,
+}
+
+impl Situation {
+    fn is_small(&self) -> bool {
+        self.agents * self.cells <= SMALL_PUZZLE
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -146,7 +162,7 @@ impl Policy {
     pub fn next(&self, now: &Situation) -> Option<(Choice, u64)> {
         // Only exact search is sure to end. Without it, a search with no time limit ends when it has long gained nothing.
         let exact = if now.wants_shorter {
-            &[Choice::Groups][..]
+            &[Choice::Groups, Choice::Everyone]
         } else {
             &[Choice::Cores, Choice::Exact]
         };
@@ -157,14 +173,14 @@ impl Policy {
         {
             return None;
         }
-        // Among many agents, a group's search waits until it has saved up for its whole allowance.
-        let deposit = if now.agents > FEW_AGENTS {
-            now.group_allowance as i64
-        } else {
-            0
-        };
+        // A search that cannot be resumed waits until it has saved up for its whole allowance.
         let owed = |&choice: &Choice| {
-            self.credits[choice as usize] - i64::from(choice == Choice::Groups) * deposit
+            let deposit = match choice {
+                Choice::Groups => now.group_allowance,
+                Choice::Everyone => now.everyone_allowance,
+                _ => 0,
+            };
+            self.credits[choice as usize] - deposit as i64
         };
         let choice = CHOICES
             .into_iter()
@@ -253,11 +269,17 @@ impl Policy {
             Choice::AtBound if is_hopeful && is_close => FULL,
             Choice::AtBound if is_hopeful => STEADY,
             Choice::Between if now.is_bound_next => NONE,
-            Choice::Between if is_helper => HALF,
+            Choice::Between if is_helper || now.is_small() => HALF,
             Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
             Choice::Between => FULL,
-            Choice::Groups if is_helper || has_head_start => NONE,
-            Choice::Groups if now.agents <= FEW_AGENTS => DOMINANT,
+            Choice::Groups | Choice::Everyone if is_helper => NONE,
+            // Only these can show that there is no plan.
+            Choice::Everyone if !now.has_plan => DOMINANT,
+            Choice::Everyone => FULL,
+            Choice::Groups | Choice::Satisfier if has_head_start => NONE,
+            Choice::Groups if now.agents <= FEW_AGENTS && !now.is_small() => DOMINANT,
+            Choice::Satisfier if now.has_plan && now.role != Role::Helper => 2 * DOMINANT,
+            Choice::Satisfier => FULL,
             _ if is_close => MINOR,
             _ => TRICKLE,
         }
@@ -269,10 +291,8 @@ impl Policy {
 }
 
 /// The allowance of an exact search after one of `allowance` was too little.
-pub(super) fn next_allowance(allowance: u64, agents: usize) -> u64 {
-    // With few agents, the planners soon have all that they will find.
-    let is_last_resort = agents <= FEW_AGENTS && allowance >= MOST_TURN;
-    (allowance * if is_last_resort { 256 } else { 4 }).min(1 << 50)
+pub(super) fn next_allowance(allowance: u64) -> u64 {
+    (4 * allowance).min(1 << 50)
 }
 
 #[cfg(test)]

@@ -6,9 +6,9 @@
 
 use std::collections::VecDeque;
 
-use super::formula::{Formula, Limit};
 use crate::limits::{Budget, Stop};
 use crate::mapf::instance::Instance;
+use crate::mapf::many::formula::{Formula, Limit};
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy;
 use crate::mapf::route::{Route, move_at};
@@ -129,7 +129,7 @@ impl Cores {
                 Formula::new(instance, &members, &outside, budget)?,
                 Vec::new(),
             );
-            while let Some(blame) = formula.solve(&ignored)? {
+            while let Some(blame) = formula.solve(&ignored, budget)? {
                 let Some(&outsider) = blame.outsiders.last() else {
                     let core = widen(
                         blame
@@ -182,7 +182,7 @@ fn widen(
     let effort = LEAST_EFFORT + budget.work_spent();
     let is_core = |limits: &[Limit]| -> Result<bool, Stop> {
         let blame = budget.for_work(effort, |budget| {
-            Formula::new(instance, limits, &[], budget)?.solve(&[])
+            Formula::new(instance, limits, &[], budget)?.solve(&[], budget)
         })?;
         Ok(blame.flatten().is_some())
     };

@@ -10,7 +10,7 @@ use foldhash::fast::FixedState;
 
 use crate::board::{Node, Slope};
 use crate::limits::{Budget, Lease, Meter, Stop};
-use crate::mapf::instance::{Instance, of_kind};
+use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy::MAX_EXACT_AGENTS as MAX_AGENTS;
 use crate::mapf::route::{Route, drop_final_waits};
@@ -87,20 +87,13 @@ impl Search {
     fn new(instance: &Instance, horizon: Option<u32>, budget: &Budget) -> Result<Self, Stop> {
         let (mut first, mut slopes, mut lease) =
             (Label::default(), Vec::new(), budget.empty_lease());
-        let goals = instance.graph.nodes_of(instance.puzzle.goals());
         for (number, agent) in instance.agents.iter().enumerate() {
             (first.state.nodes[number], first.distances[number]) = (agent.start, agent.distance);
-            if instance.has_like_agents {
-                let goals = of_kind(&instance.puzzle, &goals, number);
-                let (slope, distance) = Slope::table(
-                    &instance.graph,
-                    agent.start,
-                    &goals,
-                    &mut lease,
-                    &mut budget.meter(),
-                )?;
+            if let Some((slope, distance)) =
+                instance.slope_of_kind(number, &mut lease, &mut budget.meter())?
+            {
                 slopes.push(slope);
-                first.distances[number] = distance.unwrap_or(0);
+                first.distances[number] = distance;
             }
         }
         let (labels, open) = (Vec::new(), BinaryHeap::new());

@@ -7,7 +7,6 @@ mod annealing;
 mod chains;
 mod cores;
 mod exact;
-mod formula;
 mod pages;
 mod pathfinder;
 #[cfg(test)]

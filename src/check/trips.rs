@@ -1,8 +1,8 @@
 //! Where an agent can be at each time, if it is to arrive within a horizon.
 
+use super::floor::{Labels, NEVER};
+use super::simultaneous::{Time, destinations};
 use crate::board::Cell;
-use crate::check::floor::{Labels, NEVER};
-use crate::check::simultaneous::{Time, destinations};
 use crate::limits::{Budget, Stop};
 use crate::model::{MapfPuzzle, Puzzle};
 

@@ -27,7 +27,7 @@ type Use = (Resource, usize, [Lit; 2]);
 
 pub(super) struct Formula<'a> {
     instance: &'a Instance,
-    sat: Sat<'a>,
+    sat: Sat,
     /// For each member: its places at each time, in order of their nodes. The first one's literal is its switch.
     diagrams: Vec<Vec<Vec<Place>>>,
     /// The outsiders that could be in the way, each with a switch that holds it to its route.
@@ -47,7 +47,7 @@ impl<'a> Formula<'a> {
         instance: &'a Instance,
         members: &[Limit],
         routes: &[Route],
-        budget: &'a Budget,
+        budget: &Budget,
     ) -> Result<Self, Stop> {
         let (sat, lease) = (Sat::new(budget), budget.empty_lease());
         let mut formula = Self {
@@ -67,10 +67,18 @@ impl<'a> Formula<'a> {
 
     fn add_diagram(&mut self, (number, latest): Limit, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let (graph, agent) = (&self.instance.graph, &self.instance.agents[number]);
+        let loose = self
+            .instance
+            .slope_of_kind(number, &mut self.lease, meter)?;
+        let (slope, distance) = loose
+            .as_ref()
+            .map_or((&agent.slope, agent.distance), |(slope, distance)| {
+                (slope, *distance)
+            });
         let switch = self.sat.variable()?;
         let mut layers = vec![vec![Place {
             node: agent.start,
-            distance: agent.distance,
+            distance,
             is_here: switch,
         }]];
         for time in 1..=latest {
@@ -80,7 +88,7 @@ impl<'a> Formula<'a> {
                     node,
                     distance: from
                         .distance
-                        .wrapping_add_signed(agent.slope.rise(from.node, node)),
+                        .wrapping_add_signed(slope.rise(from.node, node)),
                     ..*from
                 };
                 after.extend(
@@ -196,19 +204,42 @@ impl<'a> Formula<'a> {
         Ok(())
     }
 
+    /// Forbids the members to move at once from each node of `ring` to the next, in any step.
+    pub fn forbid_ring(&mut self, ring: &[Node]) -> Result<(), Stop> {
+        for time in 1..self.diagrams.iter().map(Vec::len).max().unwrap_or(0) {
+            let mut are_unused = Vec::new();
+            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                let is_used = self.sat.variable()?;
+                for layers in self.diagrams.iter().filter(|layers| time < layers.len()) {
+                    if let Some((was, is)) =
+                        find(&layers[time - 1], from).zip(find(&layers[time], to))
+                    {
+                        self.sat.require([!was, !is, is_used].into_iter())?;
+                    }
+                }
+                are_unused.push(!is_used);
+            }
+            self.sat.require(are_unused.into_iter())?;
+        }
+        Ok(())
+    }
+
     /// `None` if the members have routes that keep clear of all the outsiders but those `ignored`.
-    pub fn solve(&mut self, ignored: &[usize]) -> Result<Option<Blame>, Stop> {
+    pub fn solve(&mut self, ignored: &[usize], budget: &Budget) -> Result<Option<Blame>, Stop> {
         let members = Vec::from_iter(self.diagrams.iter().map(|layers| layers[0][0].is_here));
         let held = self
             .outsiders
             .iter()
             .filter(|(agent, _)| !ignored.contains(agent));
-        if self.sat.solve(&Vec::from_iter(
-            members
-                .iter()
-                .copied()
-                .chain(held.clone().map(|(_, switch)| *switch)),
-        ))? {
+        if self.sat.solve(
+            &Vec::from_iter(
+                members
+                    .iter()
+                    .copied()
+                    .chain(held.clone().map(|(_, switch)| *switch)),
+            ),
+            budget,
+        )? {
             return Ok(None);
         }
         Ok(Some(Blame {
