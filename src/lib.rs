@@ -34,6 +34,7 @@ pub mod jump;
 mod limits;
 pub mod mapf;
 mod model;
+mod prefetch;
 pub mod render;
 pub mod search;
 

@@ -75,6 +75,19 @@ impl Graph {
         })
     }
 
+    /// The node that each free cell would be, at far less cost than the graph.
+    pub fn numbering(grid: &Grid) -> impl Fn(Cell) -> Node {
+        let words = (0..grid.height()).flat_map(|y| grid.row(y));
+        let before = Vec::from_iter(words.scan(0, |count, word| {
+            Some(std::mem::replace(count, *count + word.count_ones()))
+        }));
+        move |cell| {
+            let (row, word) = (grid.row(cell.y), usize::from(cell.x / 64));
+            before[usize::from(cell.y) * row.len() + word]
+                + (row[word] & ((1 << (cell.x % 64)) - 1)).count_ones()
+        }
+    }
+
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -151,7 +164,13 @@ impl Graph {
             if regions[node as usize] == UNREACHABLE {
                 regions[node as usize] = node;
                 queue.push(node);
-                flood(&both_ways, &mut queue, &mut regions, 0, meter)?;
+                flood(
+                    &both_ways,
+                    &mut queue,
+                    &mut regions,
+                    (0, UNREACHABLE),
+                    meter,
+                )?;
             }
         }
         closed
@@ -202,6 +221,17 @@ impl Links {
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<u32>, Stop> {
+        self.distances_within(UNREACHABLE, sources, lease, meter)
+    }
+
+    /// The same, with all that lie beyond `radius` left unreachable.
+    pub fn distances_within(
+        &self,
+        radius: u32,
+        sources: &[Node],
+        lease: &mut Lease,
+        meter: &mut Meter<'_>,
+    ) -> Result<Vec<u32>, Stop> {
         let mut distances = lease.filled(self.moves.len(), UNREACHABLE)?;
         let mut scratch = lease.sibling();
         let mut queue = scratch.vec(self.moves.len())?;
@@ -209,21 +239,24 @@ impl Links {
         sources
             .iter()
             .for_each(|&source| distances[source as usize] = 0);
-        flood(&[self], &mut queue, &mut distances, 1, meter)?;
+        flood(&[self], &mut queue, &mut distances, (1, radius), meter)?;
         Ok(distances)
     }
 }
 
-/// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step.
+/// Spreads labels from the queue to unlabelled nodes, adding `rise` at each step, up to `most`.
 fn flood(
     ways: &[&Links],
     queue: &mut Vec<Node>,
     labels: &mut [u32],
-    rise: u32,
+    (rise, most): (u32, u32),
     meter: &mut Meter<'_>,
 ) -> Result<(), Stop> {
     let mut head = 0;
-    while let Some(&node) = queue.get(head) {
+    while let Some(&node) = queue
+        .get(head)
+        .filter(|&&node| labels[node as usize] < most)
+    {
         meter.spend(3)?;
         head += 1;
         for links in ways {

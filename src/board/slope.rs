@@ -15,9 +15,10 @@ use crate::limits::{Lease, Meter, Stop};
 
 const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 const RIGHT_COLUMN: u64 = LEFT_COLUMN << 7;
-/// A search goes this many steps past twice the origin's distance, and visits at least so many tiles.
+/// A search goes this many steps past twice the origin's distance. In a maze an agent can be pushed much
+/// farther, so it also visits at least so many tiles.
 const MARGIN: u32 = 64;
-const LEAST_VISITS: usize = 4096;
+const LEAST_VISITS: usize = 1 << 15;
 
 /// Stands for the distance of a node that has no way to the target. Any true one is under half of it.
 pub(crate) const CLIFF: u32 = 1 << 23;
@@ -240,7 +241,7 @@ mod tests {
         let budget = Budget::new(&Limits::new());
         let (mut lease, mut meter, mut plateaus) = (budget.empty_lease(), budget.meter(), 0);
         for round in 0..100 {
-            let most = if round % 20 == 0 { 300..400 } else { 8..40 };
+            let most = if round % 20 == 0 { 600..700 } else { 8..40 };
             let grid = Grid::from_fn(rng.u16(most.clone()), rng.u16(most), |cell| {
                 cell.y == 0 || rng.u8(0..10) > 2
             });

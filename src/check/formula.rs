@@ -13,8 +13,12 @@ use crate::search::sat::{Lit, Sat};
 /// For each cell that an agent can be on at one time, the variable that says so.
 type Layer = HashMap<Cell, Lit>;
 
-/// One more than the horizon, if the agents cannot all arrive within that.
-pub(super) fn bound_shown(trips: Trips<'_>, rings: &[Vec<Cell>]) -> Result<Bound, Unproved> {
+/// One more than the horizon, if `agents` cannot all arrive within that.
+pub(super) fn bound_shown(
+    trips: Trips<'_>,
+    agents: &[usize],
+    rings: &[Vec<Cell>],
+) -> Result<Bound, Unproved> {
     let is_ring = |ring: &Vec<Cell>| {
         ring.len() > 1
             && ring
@@ -27,7 +31,7 @@ pub(super) fn bound_shown(trips: Trips<'_>, rings: &[Vec<Cell>]) -> Result<Bound
         rings.is_empty() || !trips.rules.rotation(),
         "it forbids rings that the rules allow",
     )?;
-    let all = Vec::from_iter((0..trips.len()).map(|agent| (agent, trips.horizon)));
+    let all = Vec::from_iter(agents.iter().map(|&agent| (agent, trips.horizon)));
     Ok(Some(if can_all_arrive(trips, &all, rings)? {
         0
     } else {

@@ -91,18 +91,19 @@ fn bound_shown(
             counting::distance(puzzle, piece, budget)?
         }
         Proof::Walls => counting::walls(puzzle, budget)?,
-        Proof::Formula { rings } => match claimed.and_then(|claimed| claimed.checked_sub(1)) {
-            Some(horizon) => formula::bound_shown(
-                Trips {
-                    puzzle,
-                    rules: require_mapf()?,
-                    horizon,
-                    budget,
-                },
-                rings,
-            )?,
-            None => Some(0),
-        },
+        Proof::Formula { pieces, rings } => {
+            require_pieces(pieces)?;
+            let Some(horizon) = claimed.and_then(|claimed| claimed.checked_sub(1)) else {
+                return Ok(Some(0));
+            };
+            let trips = Trips {
+                puzzle,
+                rules: require_mapf()?,
+                horizon,
+                budget,
+            };
+            formula::bound_shown(trips, pieces, rings)?
+        }
         Proof::Cut { pieces, spots } => {
             require_pieces(pieces)?;
             cut::bound_shown(require_mapf()?, pieces, spots, claimed, budget)?

@@ -32,16 +32,20 @@ pub(super) fn solve(puzzle: &MapfPuzzle, options: &Options, budget: &Budget) -> 
 pub(super) struct Distances([Vec<Vec<u32>>; 2]);
 
 impl Distances {
+    /// For searches of at most `horizon` steps.
     pub fn new(
         graph: &Graph,
         puzzle: &MapfPuzzle,
+        horizon: u32,
         lease: &mut Lease,
         meter: &mut Meter<'_>,
     ) -> Result<Self, Stop> {
         let mut tables = |links: &Links, ends: &[Cell]| {
             let ends = graph.nodes_of(ends);
             (0..ends.len())
-                .map(|piece| links.distances(&of_kind(puzzle, &ends, piece), lease, meter))
+                .map(|piece| {
+                    links.distances_within(horizon, &of_kind(puzzle, &ends, piece), lease, meter)
+                })
                 .collect::<Result<_, _>>()
         };
         Ok(Self([

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::rules::Move;
-use crate::board::{Graph, Node};
+use crate::board::{Graph, Grid, Node};
 use crate::limits::{Budget, Stop};
 use crate::model::Plan;
 
@@ -73,9 +73,15 @@ pub(super) fn plan_of(graph: &Graph, routes: &[Route]) -> Plan {
     Plan::new((0..makespan(routes) as usize + 1).map(position))
 }
 
-pub(super) fn routes_of(graph: &Graph, plan: &Plan) -> Vec<Route> {
+pub(super) fn routes_of(grid: &Grid, plan: &Plan) -> Vec<Route> {
+    let node_of = Graph::numbering(grid);
     (0..plan.pieces())
-        .map(|piece| graph.nodes_of(&plan.route_to_arrival(piece)))
+        .map(|piece| {
+            plan.route_to_arrival(piece)
+                .into_iter()
+                .map(&node_of)
+                .collect()
+        })
         .collect()
 }
 

@@ -21,7 +21,7 @@ const LEAST_WORK: u64 = 4 << 20;
 /// Tidies a plan that was found without an [`Instance`].
 pub(super) fn plan(puzzle: &MapfPuzzle, plan: &mut Plan, budget: &Budget) {
     if let Ok(graph) = Graph::new(puzzle.grid(), budget).map(Arc::new) {
-        let mut tidied = routes_of(&graph, plan);
+        let mut tidied = routes_of(puzzle.grid(), plan);
         if let Ok(instance) = Instance::of_routes(graph, puzzle, &tidied, budget) {
             routes(&instance, &mut tidied, budget.work_done(), budget);
             *plan = plan_of(&instance.graph, &tidied);

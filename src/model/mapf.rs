@@ -118,6 +118,13 @@ impl MapfPuzzle {
         self.following && self.rotation && !self.grid().has_arrows() && !self.has_like_pieces()
     }
 
+    /// The same puzzle on a grid that keeps some of its cells, among them every start and goal.
+    pub(crate) fn on_part(&self, grid: Grid) -> Self {
+        let mut puzzle = self.clone();
+        puzzle.setup.grid = grid;
+        puzzle
+    }
+
     /// The puzzle of the least makespan for some of the pieces, alone on the board.
     pub(crate) fn for_group(&self, group: &[usize]) -> Result<Self, PuzzleError> {
         let Setup {

@@ -25,6 +25,8 @@ pub enum Proof {
     /// A formula that any shorter plan would satisfy cannot be satisfied.
     #[non_exhaustive]
     Formula {
+        /// The pieces that it is about, alone on the board, in rising order.
+        pieces: Vec<usize>,
         /// Where rotation is forbidden, the rings of cells that the formula must forbid.
         rings: Vec<Vec<Cell>>,
     },

@@ -69,7 +69,8 @@ impl ProofFields {
                 ..by("distance")
             },
             Proof::Walls => by("walls"),
-            Proof::Formula { rings } => Argument {
+            Proof::Formula { pieces, rings } => Argument {
+                pieces: Some(Short(pieces)),
                 rings: Some(rings.iter().map(|ring| Pieces::of(ring)).collect()),
                 ..by("formula")
             },
@@ -151,7 +152,8 @@ pub(super) fn read<'a>(
         ("search", _, Some(Short(named)), _) => Proof::Group(named),
         ("distance", Some(piece), ..) => Proof::Distance(piece),
         ("walls", ..) => Proof::Walls,
-        ("formula", ..) => Proof::Formula {
+        ("formula", _, Some(Short(pieces)), _) => Proof::Formula {
+            pieces,
             rings: argument
                 .rings
                 .into_iter()

@@ -6,7 +6,7 @@ use super::policy::Headway;
 use crate::limits::{Budget, Stop};
 
 /// A negotiation has stalled when it has gone without a new best for as long as it took to reach its
-/// best, and for this many reroutes for each agent that it began with.
+/// best, and for this many reroutes for each agent.
 const PATIENCE_PER_AGENT: u64 = 8;
 /// Conflicts among a few agents take some rounds to price themselves out, however few they are.
 const LEAST_PATIENCE: u64 = 64;
@@ -18,22 +18,17 @@ pub(super) struct Attempt<'a> {
     /// Counts of reroutes.
     began: u64,
     last_gain: u64,
-    patience: u64,
 }
 
 impl<'a> Attempt<'a> {
     pub fn new(negotiation: Negotiation<'a>) -> Self {
-        let (began, patience) = (
-            negotiation.reroutes(),
-            LEAST_PATIENCE + PATIENCE_PER_AGENT * negotiation.unsettled() as u64,
-        );
+        let began = negotiation.reroutes();
         Self {
             negotiation,
             work: 0,
             fewest_unsettled: usize::MAX,
             began,
             last_gain: began,
-            patience,
         }
     }
 
@@ -65,11 +60,12 @@ impl<'a> Attempt<'a> {
             work: self.work,
             fewest_unsettled: self.fewest_unsettled,
             is_stalled: self.is_stalled(),
+            is_jammed: self.negotiation.is_jammed(),
         }
     }
 
     pub fn is_stalled(&self) -> bool {
-        self.negotiation.reroutes() - self.last_gain
-            > self.patience.max(self.last_gain - self.began)
+        let patience = LEAST_PATIENCE + PATIENCE_PER_AGENT * self.negotiation.agents() as u64;
+        self.negotiation.reroutes() - self.last_gain > patience.max(self.last_gain - self.began)
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use super::method::{Desk, Method};
 use super::negotiation::ConflictCounts;
 use super::policy;
+use super::satisfier::Satisfier;
 use crate::limits::{Budget, Limits, Stop};
 use crate::mapf::instance::Instance;
 use crate::mapf::joint::{self, Distances};
@@ -27,20 +28,23 @@ type Group = Vec<usize>;
 pub(super) struct Groups {
     /// Groups that are known to have a plan within the bound, which only rises.
     loose: BTreeSet<Group>,
+    conflicts: ConflictCounts,
     /// What the next search may spend. It cannot be resumed, so this grows when it was too little.
     pub allowance: u64,
 }
 
 impl<'a> Method<'a> for Groups {
     fn take_turn(&mut self, desk: &mut Desk<'a>, _: u64, budget: &Budget) -> Result<(), Stop> {
-        let conflicts = desk
+        let latest = desk
             .at_bound
             .as_mut()
-            .map(|attempt| attempt.negotiation.take_conflicts())
-            .unwrap_or_default();
+            .map(|attempt| attempt.negotiation.take_conflicts());
+        if let Some(conflicts) = latest.filter(|conflicts| !conflicts.is_empty()) {
+            self.conflicts = conflicts;
+        }
         let mut routes = Vec::new();
         let ended = budget.for_work(self.allowance, |budget| {
-            self.grow_group(&conflicts, desk, budget, &mut routes)
+            self.grow_group(desk, budget, &mut routes)
         });
         if ended == Ok(None) {
             self.allowance = policy::next_allowance(self.allowance);
@@ -77,6 +81,7 @@ impl Groups {
     pub fn new() -> Self {
         Self {
             loose: BTreeSet::new(),
+            conflicts: ConflictCounts::default(),
             allowance: policy::LEAST_TURN,
         }
     }
@@ -85,12 +90,13 @@ impl Groups {
     /// group's routes, or else those of the largest group searched.
     fn grow_group(
         &mut self,
-        conflicts: &ConflictCounts,
+
         desk: &Desk<'_>,
         budget: &Budget,
         routes: &mut Vec<(usize, Route)>,
     ) -> Result<(), Stop> {
         let (incumbent, count) = (desk.incumbent, desk.instance.agents.len());
+        let conflicts = &self.conflicts;
         let worst = conflicts
             .iter()
             .max_by_key(|&(pair, conflicts)| (conflicts, pair));
@@ -122,7 +128,7 @@ impl Groups {
             };
             group = (0..count).filter(joins).collect();
             if !self.loose.contains(&group)
-                && let Some(found) = solve(&group, desk, budget)?
+                && let Some(found) = solve_soon(&group, desk, budget)?
             {
                 if group.len() == count {
                     incumbent.offer(found.clone())?;
@@ -133,6 +139,21 @@ impl Groups {
         }
         Ok(())
     }
+}
+
+/// Like `solve`, but any plan within the bound will do. A SAT solver finds that sooner, except for a pair.
+fn solve_soon(
+    group: &[usize],
+    desk: &Desk<'_>,
+    budget: &Budget,
+) -> Result<Option<Vec<Route>>, Stop> {
+    let (mut satisfier, bound) = (Satisfier::new(group.to_vec()), desk.incumbent.bound());
+    while group.len() > 2 && desk.incumbent.bound() == bound {
+        if let Some(routes) = satisfier.ask(desk, 16 * policy::LEAST_TURN, budget)? {
+            return Ok(Some(routes));
+        }
+    }
+    solve(group, desk, budget)
 }
 
 /// The group's shortest plan, whose length becomes a bound. `None` if the puzzle is settled first.
@@ -157,13 +178,12 @@ pub(super) fn solve(
             Some(bound) => incumbent.raise_bound(bound, proof()),
             None => incumbent.refute(proof()),
         }
-        return finding
-            .stopped
-            .map_or(Ok(finding.plan.map(|plan| routes_of(graph, &plan))), Err);
+        return finding.stopped.map_or(
+            Ok(finding.plan.map(|plan| routes_of(graph.grid(), &plan))),
+            Err,
+        );
     }
 
-    let mut lease = budget.empty_lease();
-    let reach = Distances::new(graph, &puzzle, &mut lease, &mut budget.meter())?;
     let mut slacks = SLACKS.into_iter();
     while !incumbent.is_settled() {
         budget.check()?;
@@ -176,6 +196,8 @@ pub(super) fn solve(
             max_moves,
             ..Limits::new()
         });
+        let (mut lease, radius) = (budget.empty_lease(), max_moves.unwrap_or(u32::MAX));
+        let reach = Distances::new(graph, &puzzle, radius, &mut lease, &mut budget.meter())?;
         match joint::search(graph, &puzzle, Some(&reach), &options, budget) {
             Outcome::Shortest(path) => {
                 incumbent.raise_bound(path.len() as u32 - 1, proof());

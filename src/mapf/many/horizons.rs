@@ -33,6 +33,10 @@ impl<'a> Method<'a> for Between<'a> {
             .longest_wanted()
             .unwrap_or(u32::MAX)
             .max(bound);
+        if self.out_of_reach > longest {
+            // It was in reach after all.
+            self.out_of_reach = bound.midpoint(longest);
+        }
         let too_short = self.out_of_reach.clamp(bound, longest);
         let horizon_of = |attempt: &Attempt<'_>| attempt.negotiation.horizon();
         let mut attempt = match self.attempt.take() {
@@ -45,7 +49,7 @@ impl<'a> Method<'a> for Between<'a> {
             Some(attempt)
                 if horizon_of(&attempt) > longest && longest - too_short <= too_short / 2 =>
             {
-                attempt.tightened(too_short + (longest - too_short).div_ceil(3))
+                attempt.tightened(too_short + (longest - too_short).div_ceil(2))
             }
             // More time for routes that are already nearly agreed. That is far quicker than coming
             // down from a long plan, since a short horizon leaves less to search.
@@ -61,11 +65,8 @@ impl<'a> Method<'a> for Between<'a> {
                 let routes = nearly.map(Negotiation::routes);
                 drop(earlier);
                 self.out_of_reach = too_short;
-                desk.attempt(
-                    too_short + (too_short / 8 + 1).min((longest - too_short).div_ceil(2)),
-                    routes,
-                    budget,
-                )?
+                let more = (too_short / 4 + 1).min((longest - too_short).div_ceil(2));
+                desk.attempt(too_short + more, routes, budget)?
             }
         };
         attempt.run(work, desk.incumbent, budget)?;

@@ -22,10 +22,13 @@ use crate::mapf::route::{Route, drop_final_waits, space_out};
 use crate::mapf::rules::Rules;
 use crate::model::Proof;
 
-/// One in this many returns to a known position goes back to the start instead, to leave a dead end.
-const RESTART_ODDS: u32 = 1000;
 /// A position's bookkeeping, apart from its nodes and its order.
 const POSITION_OVERHEAD: usize = 256;
+
+/// Enough work for a plan that comes easily, given a lower bound on its length.
+pub(super) fn easy_work(instance: &Instance, bound: u32) -> u64 {
+    32 * instance.agents.len() as u64 * (10 * u64::from(bound) + 20)
+}
 
 /// Runs the search to its first plan, and then afresh with other random choices.
 #[derive(Default)]
@@ -41,11 +44,8 @@ impl<'a> Method<'a> for Planner<'a> {
             .take()
             .map_or_else(|| Lacam::new(desk.instance, desk.rng.fork(), budget), Ok)?;
         match search.run(work, budget)? {
-            Search::Found(mut routes) => {
+            Search::Found(routes) => {
                 drop(search);
-                if desk.instance.rules == Rules::NoFollowing {
-                    routes = space_out(&routes, &desk.instance.graph, budget)?;
-                }
                 self.plans_found += 1;
                 desk.incumbent.offer(routes)?;
             }
@@ -125,7 +125,7 @@ impl<'a> Lacam<'a> {
                 *node == agents[agent].goal || self.owners.get(node) == Some(&kinds[agent])
             };
             if position.nodes.iter().enumerate().all(is_home) {
-                return self.routes_to(number).map(Search::Found);
+                return self.routes_to(number, budget).map(Search::Found);
             }
             if position.is_exhausted {
                 self.stack.pop();
@@ -158,11 +158,7 @@ impl<'a> Lacam<'a> {
             budget.count_states(1);
             if let Some(&known) = self.numbers.get(&self.pibt.next[..]) {
                 self.lease.reserve(&mut self.stack, 1)?;
-                self.stack.push(if self.rng.u32(..RESTART_ODDS) == 0 {
-                    0
-                } else {
-                    known
-                });
+                self.stack.push(known);
                 continue;
             }
             let is_home = |agent: &&AgentId| {
@@ -175,6 +171,10 @@ impl<'a> Lacam<'a> {
                     .iter()
                     .filter(|agent| !is_home(agent)),
             );
+            // The search has been here before, so these priorities lead in a circle.
+            if !forced.is_empty() {
+                self.rng.shuffle(&mut order);
+            }
             order.extend(self.positions[0].order.iter().filter(is_home));
             self.enter(self.pibt.next[..].into(), order.into(), Some(number))?;
         }
@@ -202,7 +202,7 @@ impl<'a> Lacam<'a> {
         Ok(())
     }
 
-    fn routes_to(&mut self, last: usize) -> Result<Vec<Route>, Stop> {
+    fn routes_to(&mut self, last: usize, budget: &Budget) -> Result<Vec<Route>, Stop> {
         let mut path: Vec<usize> =
             std::iter::successors(Some(last), |&number| self.positions[number].parent).collect();
         path.reverse();
@@ -223,6 +223,9 @@ impl<'a> Lacam<'a> {
             }
         }
         routes.iter_mut().for_each(drop_final_waits);
-        Ok(routes)
+        match self.instance.rules {
+            Rules::NoFollowing => space_out(&routes, &self.instance.graph, budget),
+            _ => Ok(routes),
+        }
     }
 }

@@ -24,6 +24,7 @@ mod satisfier;
 mod sum;
 #[cfg(test)]
 mod tests;
+mod vicinity;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,7 +35,7 @@ use crate::board::simd::Level;
 use crate::limits::{Budget, Cancel};
 use crate::model::{Effort, Finding, MapfPuzzle, Options};
 use incumbent::Incumbent;
-use preparation::prepare;
+use preparation::{prepare, raise_first_bounds};
 
 /// One part in this many of a time limit is kept for tidying a plan that is still unproved.
 const TIDY_TIME_SHARE: u32 = 25;
@@ -59,23 +60,26 @@ pub(super) fn solve(
 fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Level) -> Finding {
     let tidies = options.effort == Effort::Tidy;
     let incumbent = Incumbent::new(puzzle, options, budget, Instant::now());
+    raise_first_bounds(puzzle, &incumbent);
+    // If any plan does not fit in memory, the portfolio will say so.
+    let nearby = vicinity::plan(puzzle, options, budget).ok().flatten();
+    for plan in nearby.iter().chain(options.start.as_deref()) {
+        let _ = incumbent.offer(routes_of(puzzle.grid(), plan));
+    }
     let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
         Ok(Some(instance)) => instance,
         other => {
             return Finding {
                 stopped: other.err(),
+                plan: nearby,
                 ..incumbent.finish()
             };
         }
     };
-    // If even these do not fit in memory, the portfolio will say so.
     if let [alone] = &instance.agents[..] {
         let _ = incumbent.offer(vec![alone.direct_route(&instance.graph).collect()]);
     }
-    options
-        .start
-        .iter()
-        .for_each(|plan| _ = incumbent.offer(routes_of(&instance.graph, plan)));
+
     let reserve = options
         .limits
         .time

@@ -16,6 +16,8 @@ pub(super) type AgentId = u16;
 
 const NOBODY: AgentId = AgentId::MAX;
 const UNDECIDED: Node = Node::MAX;
+/// A dead end that is deeper than this is taken to have room.
+const DEEPEST_DEAD_END: u32 = 8;
 
 pub(super) struct Pibt<'a> {
     instance: &'a Instance,
@@ -193,10 +195,15 @@ impl<'a> Pibt<'a> {
             self.instance.graph.moves(here),
             &self.instance.agents[usize::from(agent)].slope,
         );
+        let pusher =
+            (self.chain.last()).map(|pusher| &self.instance.agents[usize::from(pusher.agent)]);
         let mut noise = self.rng.u64(..);
         let mut ranked = [u64::MAX; 5];
         for (rank, &node) in ranked.iter_mut().zip(moves) {
-            *rank = ((slope.rise(here, node) + 1) as u64) << 40
+            // Of two equal moves, the one out of the pusher's way is better.
+            let hinders = pusher.is_some_and(|pusher| pusher.slope.rise(here, node) < 0);
+            *rank = ((slope.rise(here, node) + 1) as u64) << 41
+                | u64::from(hinders) << 40
                 | (noise & 0xff) << 32
                 | u64::from(node);
             noise >>= 8;
@@ -291,20 +298,22 @@ impl<'a> Pibt<'a> {
         false
     }
 
-    /// How many ways lead on from `front`, and one of them. A dead end whose owner is home is none.
+    /// How many ways lead on from `front`, and one of them.
     fn ways_on(&mut self, rear: Node, front: Node) -> (usize, Node) {
         self.work += 4;
-        let Instance { graph, agents, .. } = self.instance;
-        let is_closed = |node: Node| {
-            graph.neighbours(node).len() == 1
-                && agents
-                    .get(usize::from(self.occupants[node as usize]))
-                    .is_some_and(|agent| agent.goal == node)
-        };
-        let ways = graph
-            .neighbours(front)
-            .iter()
-            .filter(|&&node| node != rear && !is_closed(node));
+        let onward = self.instance.graph.neighbours(front).iter();
+        let ways =
+            onward.filter(|&&node| node != rear && !self.is_full(front, node, DEEPEST_DEAD_END));
         ways.fold((0, front), |(count, _), &node| (count + 1, node))
+    }
+
+    /// Whether a dead end begins at `front`, in which every node has its owner on it.
+    fn is_full(&self, rear: Node, front: Node, depth: u32) -> bool {
+        let Instance { graph, agents, .. } = self.instance;
+        let occupant = agents.get(usize::from(self.occupants[front as usize]));
+        let mut onward = graph.neighbours(front).iter();
+        depth > 0
+            && occupant.is_some_and(|agent| agent.goal == front)
+            && onward.all(|&node| node == rear || self.is_full(front, node, depth - 1))
     }
 }

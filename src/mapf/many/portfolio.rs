@@ -8,7 +8,7 @@ use super::bottleneck;
 use super::groups::{Everyone, Groups};
 use super::horizons::{AtBound, Between};
 use super::incumbent::Incumbent;
-use super::lacam::Planner;
+use super::lacam::{Planner, easy_work};
 use super::method::{Desk, Method};
 use super::policy::{Choice, Cycles, LEAST_TURN, Policy, Role, Situation};
 use super::routing::Strips;
@@ -52,9 +52,9 @@ pub(super) fn run(
             between: Between::default(),
             groups: Groups::new(),
             everyone: Everyone {
-                allowance: LEAST_TURN,
+                allowance: 16 * LEAST_TURN,
             },
-            satisfier: Satisfier::default(),
+            satisfier: Satisfier::new((0..instance.agents.len()).collect()),
             annealing: None,
             chains: None,
             tolls: None,
@@ -141,12 +141,8 @@ impl<'a> Portfolio<'a> {
             incumbent,
             ..
         } = self.desk;
-        let easy_steps = 10 * u64::from(incumbent.bound()) + 20;
-        self.planner.take_turn(
-            &mut self.desk,
-            32 * instance.agents.len() as u64 * easy_steps,
-            budget,
-        )?;
+        let work = easy_work(instance, incumbent.bound());
+        self.planner.take_turn(&mut self.desk, work, budget)?;
         budget.check()?;
         if matches!(self.role, Role::Alone | Role::Leader) {
             bottleneck::raise_bound(instance, incumbent, budget)?;

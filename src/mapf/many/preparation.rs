@@ -6,34 +6,19 @@ use super::incumbent::Incumbent;
 use super::kinds;
 use crate::board::Graph;
 use crate::limits::{Budget, Stop};
-use crate::mapf::instance::Instance;
+use crate::mapf::instance::{Instance, like_agents};
 use crate::model::{MapfPuzzle, Proof, SumArgument};
 
-/// `None` if the bounds alone settle the puzzle.
-pub(super) fn prepare(
-    puzzle: &MapfPuzzle,
-    threads: usize,
-    incumbent: &Incumbent<'_>,
-    budget: &Budget,
-) -> Result<Option<Instance>, Stop> {
-    let mut is_alone = vec![true; puzzle.starts().len()];
-    for (agent, &kind) in puzzle
-        .kind_numbers()
-        .iter()
-        .enumerate()
-        .filter(|&(agent, &kind)| agent != kind)
-    {
-        (is_alone[agent], is_alone[kind]) = (false, false);
-    }
-    let ends = || {
-        puzzle
-            .starts()
-            .iter()
-            .zip(puzzle.goals())
-            .enumerate()
-            .filter(|&(agent, _)| is_alone[agent])
-    };
-    let steps = ends().map(|(agent, (start, &goal))| (start.manhattan(goal), agent));
+/// From the steps across an empty board.
+pub(super) fn raise_first_bounds(puzzle: &MapfPuzzle, incumbent: &Incumbent<'_>) {
+    let is_alone = are_alone(puzzle);
+    let lone_agents = (0..is_alone.len()).filter(|&agent| is_alone[agent]);
+    let steps = lone_agents.map(|agent| {
+        (
+            puzzle.starts()[agent].manhattan(puzzle.goals()[agent]),
+            agent,
+        )
+    });
     if let Some((steps, agent)) = steps.clone().max() {
         incumbent.raise_bound(steps, Proof::Distance(agent));
     }
@@ -43,6 +28,24 @@ pub(super) fn prepare(
             SumArgument::DISTANCES,
         );
     }
+}
+
+/// `None` if the puzzle is settled without it.
+pub(super) fn prepare(
+    puzzle: &MapfPuzzle,
+    threads: usize,
+    incumbent: &Incumbent<'_>,
+    budget: &Budget,
+) -> Result<Option<Instance>, Stop> {
+    let is_alone = are_alone(puzzle);
+    let ends = || {
+        puzzle
+            .starts()
+            .iter()
+            .zip(puzzle.goals())
+            .enumerate()
+            .filter(|&(agent, _)| is_alone[agent])
+    };
     if incumbent.is_settled() {
         return Ok(None);
     }
@@ -89,4 +92,14 @@ pub(super) fn prepare(
         .plan
         .map_or(Ok(()), |routes| incumbent.offer(routes))?;
     Ok(Some(instance))
+}
+
+/// For each agent, whether it is the only one of its kind.
+fn are_alone(puzzle: &MapfPuzzle) -> Vec<bool> {
+    let mut is_alone = vec![true; puzzle.starts().len()];
+    like_agents(puzzle)
+        .into_iter()
+        .flatten()
+        .for_each(|agent| is_alone[agent] = false);
+    is_alone
 }

@@ -1,6 +1,8 @@
-//! Asks a SAT solver for a plan of just the lower bound's length. A refusal raises the bound by one.
+//! Asks a SAT solver whether some agents have a plan of just the lower bound's length. A refusal raises
+//! the bound by one.
 //!
-//! On a small crowded board, that is far quicker than visiting positions. It can never show that there is no plan.
+//! Where agents are crowded or have little time to spare, that is far quicker than visiting positions.
+//! It can never show that there is no plan.
 
 use super::formula::Formula;
 use super::method::{Desk, Method};
@@ -10,28 +12,46 @@ use crate::mapf::route::{Route, makespan, move_at};
 use crate::mapf::rules::Rules;
 use crate::model::Proof;
 
-#[derive(Default)]
 pub(super) struct Satisfier<'a> {
+    /// Agents by number, rising.
+    group: Vec<usize>,
     /// With its horizon.
     formula: Option<(u32, Formula<'a>)>,
     /// Rings are too many to forbid them all, so these are the ones that a plan has tried.
     rings: Vec<Vec<Node>>,
 }
 
+/// Only for the group of all the agents.
 impl<'a> Method<'a> for Satisfier<'a> {
     fn take_turn(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
-        let (instance, incumbent, horizon) =
-            (desk.instance, desk.incumbent, desk.incumbent.bound());
+        let routes = self.ask(desk, work, budget)?;
+        routes.map_or(Ok(()), |routes| desk.incumbent.offer(routes))
+    }
+}
+
+impl<'a> Satisfier<'a> {
+    pub fn new(group: Vec<usize>) -> Self {
+        Self {
+            group,
+            formula: None,
+            rings: Vec::new(),
+        }
+    }
+
+    /// The group's routes. `None` if the bound has risen, or more work is needed.
+    pub fn ask(
+        &mut self,
+        desk: &Desk<'a>,
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Route>>, Stop> {
+        let (instance, horizon) = (desk.instance, desk.incumbent.bound());
         budget.check()?;
-        let mut formula = match self
-            .formula
-            .take()
-            .filter(|&(made_for, _)| made_for == horizon)
-        {
+        let kept = self.formula.take().filter(|kept| kept.0 == horizon);
+        let mut formula = match kept {
             Some((_, formula)) => formula,
             None => {
-                let members =
-                    Vec::from_iter((0..instance.agents.len()).map(|agent| (agent, horizon)));
+                let members = Vec::from_iter(self.group.iter().map(|&agent| (agent, horizon)));
                 let mut formula = Formula::new(instance, &members, &[], budget)?;
                 self.rings
                     .iter()
@@ -44,24 +64,21 @@ impl<'a> Method<'a> for Satisfier<'a> {
             Some(Some(_)) => {
                 let cells =
                     |ring: &Vec<Node>| ring.iter().map(|&node| instance.graph.cell(node)).collect();
-                incumbent.raise_bound(
-                    horizon + 1,
-                    Proof::Formula {
-                        rings: self.rings.iter().map(cells).collect(),
-                    },
-                );
+                let (pieces, rings) = (self.group.clone(), self.rings.iter().map(cells).collect());
+                desk.incumbent
+                    .raise_bound(horizon + 1, Proof::Formula { pieces, rings });
             }
             Some(None) => {
                 let routes = Vec::from_iter(formula.routes());
                 let Some(ring) = first_ring(instance.rules, &routes) else {
-                    return incumbent.offer(routes);
+                    return Ok(Some(routes));
                 };
                 formula.forbid_ring(&ring)?;
                 self.rings.push(ring);
             }
         }
         self.formula = Some((horizon, formula));
-        Ok(())
+        Ok(None)
     }
 }
 

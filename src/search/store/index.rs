@@ -8,9 +8,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
 use super::hash::SHARD_BITS;
-use super::prefetch::prefetch;
 use crate::bits::ones;
 use crate::limits::{Lease, Stop};
+use crate::prefetch::prefetch;
 
 const BUCKET_LEN: usize = 16;
 /// The entries of an average bucket when the index is full.

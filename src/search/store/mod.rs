@@ -11,7 +11,6 @@ mod hashed;
 mod index;
 mod phases;
 mod plain;
-mod prefetch;
 mod rounds;
 mod shard;
 #[cfg(test)]

@@ -9,8 +9,8 @@ use std::ops::Range;
 use super::arena::Arena;
 use super::hash::{hash_of, is_among};
 use super::index::Index;
-use super::prefetch::prefetch;
 use crate::limits::{Budget, Lease, Stop};
+use crate::prefetch::prefetch;
 use crate::search::Space;
 use crate::search::step::{Halt, Step, Tally};
 

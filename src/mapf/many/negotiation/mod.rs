@@ -27,6 +27,8 @@ const MAX_HORIZON: u32 = 30_000;
 const FIRST_LEEWAY: u32 = 8;
 /// Reroutes between two fadings of the history.
 const FADE_INTERVAL: u64 = 1000;
+/// Fewer reroutes do not show a jam.
+const LEAST_SAMPLE: u64 = 128;
 /// The pairs whose conflicts are counted. Among more than this, no few stand out.
 const MAX_PAIRS: usize = 1 << 12;
 
@@ -48,6 +50,8 @@ pub(super) struct Negotiation<'a> {
     rng: Rng,
     lease: Lease,
     reroutes: u64,
+    /// Those that found a route with no conflict.
+    clear_reroutes: u64,
 }
 
 #[derive(Clone, Default)]
@@ -93,6 +97,7 @@ impl<'a> Negotiation<'a> {
             rng,
             lease: budget.empty_lease(),
             reroutes: 0,
+            clear_reroutes: 0,
         };
         let mut meter = budget.meter();
         for (agent, route) in routes.iter().enumerate() {
@@ -114,6 +119,15 @@ impl<'a> Negotiation<'a> {
 
     pub fn reroutes(&self) -> u64 {
         self.reroutes
+    }
+
+    /// Whether over a third of the reroutes have found no clear route.
+    pub fn is_jammed(&self) -> bool {
+        3 * (self.reroutes - self.clear_reroutes) > self.reroutes.max(LEAST_SAMPLE)
+    }
+
+    pub fn agents(&self) -> usize {
+        self.states.len()
     }
 
     /// The conflicts since this was last called.
@@ -203,14 +217,14 @@ impl<'a> Negotiation<'a> {
             )?;
             self.router
                 .walk_back(agent, &self.reservations, &mut self.route, &mut self.rng);
-            let is_widest = state.leeway >= self.horizon * 3 / 4;
-            if is_widest
-                || !(1..self.route.len()).any(|time| {
-                    self.reservations
-                        .conflict(move_at(&self.route, time), time, 0)
-                        .is_some()
-                })
-            {
+            let is_widest = state.leeway >= self.horizon * 2 / 5;
+            let conflict_at = |time| {
+                self.reservations
+                    .conflict(move_at(&self.route, time), time, 0)
+            };
+            let is_clear = (1..self.route.len()).find_map(conflict_at).is_none();
+            if is_widest || is_clear {
+                self.clear_reroutes += u64::from(is_clear);
                 break;
             }
             state.leeway *= 4;

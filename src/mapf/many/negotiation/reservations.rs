@@ -10,8 +10,9 @@ use fearless_simd::u16x16;
 
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::many::routing::{Counts, LANES, Strips, Tariff, each_mark, meetings};
+use crate::mapf::many::routing::{Counts, LANES, StripTolls, Strips, Tariff, each_mark, meetings};
 use crate::mapf::rules::{Move, Resource};
+use crate::prefetch::prefetch_ahead;
 
 /// A route pays for each move, for the history of each cell that it is on, and a price for each conflict:
 /// `CONFLICT_COST + HISTORY_WEIGHT * history`. Without the history in the price, crowds never settle.
@@ -204,17 +205,19 @@ impl Tariff for Reservations<'_> {
     const MOVE: u16 = 1;
 
     #[inline(always)]
-    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
-        let (history, counts) = self.slots[self.origin + (strip * self.times + time) * SLOT_LEN..]
-            [..SLOT_LEN]
-            .split_at(LANES);
-        let (history, counts) = (
-            u16x16::from_slice(simd, history),
-            u16x16::from_slice(simd, counts),
-        );
-        let price = history * HISTORY_WEIGHT + CONFLICT_COST;
-        let (head_on, crowd) = meetings(simd, self.strips.rules, counts, price);
-        (head_on, history + crowd.min(MOST_COUNTED) * price)
+    fn at<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize) -> StripTolls<S> {
+        let slots = self.slots[self.origin..].as_chunks::<SLOT_LEN>().0;
+        let (times, rules) = (self.times, self.strips.rules);
+        #[inline(always)]
+        move |strip| {
+            let slot = &slots[strip * times + time];
+            prefetch_ahead(slot, 1);
+            let history = u16x16::from_slice(simd, &slot[..LANES]);
+            let counts = u16x16::from_slice(simd, &slot[LANES..]);
+            let price = history * HISTORY_WEIGHT + CONFLICT_COST;
+            let (head_on, crowd) = meetings(simd, rules, counts, price);
+            (head_on, history + crowd.min(MOST_COUNTED) * price)
+        }
     }
 
     #[inline(always)]

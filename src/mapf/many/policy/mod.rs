@@ -11,6 +11,8 @@ pub(super) const LEAST_TURN: u64 = 1 << 13;
 pub(super) const MOST_TURN: u64 = 1 << 22;
 /// Negotiation at the bound settles most puzzles, so it starts with about half a second to itself.
 const HEAD_START: u64 = 1 << 27;
+/// In a jam, the head start is shorter in proportion as more agents than this are still in conflict.
+const JAMMED_AGENTS: usize = 40;
 /// With so few agents still in conflict, they may be a group that needs more time than the bound.
 const FEW_AGENTS: usize = 12;
 /// In agents times cells: a puzzle whose formula is quick to build.
@@ -116,6 +118,7 @@ pub(super) struct Situation {
     /// The free ones.
     pub cells: usize,
     pub has_plan: bool,
+
     /// Whether only a plan at the bound would be news.
     pub is_bound_next: bool,
     /// Whether the objective asks for a shorter plan than the best, and one may exist.
@@ -146,6 +149,18 @@ pub(super) struct Headway {
     pub work: u64,
     pub fewest_unsettled: usize,
     pub is_stalled: bool,
+    pub is_jammed: bool,
+}
+
+impl Headway {
+    fn has_head_start(self) -> bool {
+        let crowd = if self.is_jammed {
+            self.fewest_unsettled
+        } else {
+            0
+        };
+        self.work < HEAD_START * JAMMED_AGENTS as u64 / crowd.max(JAMMED_AGENTS) as u64
+    }
 }
 
 /// What each method has had.
@@ -253,13 +268,14 @@ impl Policy {
             matches!(now.role, Role::Helper | Role::Deputy),
         );
         let is_hopeful = !now.at_bound.is_some_and(|headway| headway.is_stalled);
-        let has_head_start = is_hopeful
-            && can_negotiate
-            && now.at_bound.is_none_or(|headway| headway.work < HEAD_START);
+        let has_head_start =
+            is_hopeful && can_negotiate && now.at_bound.is_none_or(Headway::has_head_start);
         let is_close = now
             .at_bound
             .is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
+
         match choice {
+            Choice::Planner if !now.has_plan && !now.is_small() => DOMINANT,
             Choice::Planner
                 if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) =>
             {
@@ -270,8 +286,10 @@ impl Policy {
             Choice::AtBound if is_hopeful => STEADY,
             Choice::Between if now.is_bound_next => NONE,
             Choice::Between if is_helper || now.is_small() => HALF,
+
             Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
-            Choice::Between => FULL,
+            Choice::Between if is_close || !now.has_plan => FULL,
+            Choice::Between => DOMINANT,
             Choice::Groups | Choice::Everyone if is_helper => NONE,
             // Only these can show that there is no plan.
             Choice::Everyone if !now.has_plan => DOMINANT,

@@ -11,21 +11,33 @@ use super::strips::{LANES, Nearness, Strip, Strips};
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Agent;
+use crate::prefetch::prefetch_ahead;
+
+/// For entering each cell of a strip from [each side](super::Side::ALL), and for then being on it.
+pub(in crate::mapf) type StripTolls<S> = ([u16x16<S>; 4], u16x16<S>);
 
 /// What a route pays in the step that ends at each time.
 pub(in crate::mapf) trait Tariff {
     /// For any move but a wait.
     const MOVE: u16 = 0;
 
-    /// For entering each cell of a strip from [each side](super::Side::ALL), and for then being on it.
-    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>);
+    /// By strip: the tolls at `time`. The router soon asks for the next time, across more strips than
+    /// a processor can foresee, so this prefetches it.
+    fn at<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize) -> StripTolls<S>;
 
-    /// The first of those, for one move between neighbours.
+    /// The toll for entering, for one move between neighbours.
     fn of_move(&self, from: Node, to: Node, time: usize) -> u16;
 }
 
 /// Out of reach, or too dear to count.
 const NEVER: u16 = u16::MAX;
+
+/// The costs of a strip's cells, within one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Costs([u16; LANES]);
+
+const UNREACHED: Costs = Costs([NEVER; LANES]);
 
 /// The times at which a strip is computed, and where its costs are logged.
 #[derive(Clone, Copy, Default)]
@@ -49,14 +61,14 @@ struct Active {
 pub(in crate::mapf) struct Router<'a> {
     strips: &'a Strips,
     /// The costs at even and at odd times. Outside a search, all are `NEVER`.
-    sheets: [Vec<u16>; 2],
+    sheets: [Vec<Costs>; 2],
     /// By strip; empty for those that the search leaves out.
     spans: Vec<Span>,
     /// The strips of the search, by their first time.
     chosen: Vec<u32>,
     active: Vec<Active>,
     /// Every cost computed, by strip and then by time, for the walk back.
-    log: Vec<[u16; LANES]>,
+    log: Vec<Costs>,
     lease: Lease,
 }
 
@@ -67,8 +79,8 @@ impl<'a> Router<'a> {
         Ok(Self {
             strips,
             sheets: [
-                lease.filled(strips.sheet_len, NEVER)?,
-                lease.filled(strips.sheet_len, NEVER)?,
+                lease.filled(strips.sheet_len, UNREACHED)?,
+                lease.filled(strips.sheet_len, UNREACHED)?,
             ],
             spans: lease.filled(count, Span::default())?,
             chosen: lease.vec(count)?,
@@ -110,9 +122,11 @@ impl<'a> Router<'a> {
                 self.chosen.push(near.strip);
             }
         }
-        if let Some(more) = logged.checked_sub(self.log.len()) {
-            self.lease.reserve(&mut self.log, more)?;
-            self.log.resize(logged, [NEVER; LANES]);
+        if logged > self.log.len() {
+            // Aligned memory would grow by copying, and nothing in it is wanted.
+            self.lease
+                .shrink(size_of_val(&*std::mem::take(&mut self.log)));
+            self.log = self.lease.filled(logged + logged / 4, UNREACHED)?;
         }
         Ok(())
     }
@@ -174,8 +188,10 @@ impl<'a> Router<'a> {
             ..
         } = self.strips;
         let (start_strip, start_lane) = self.strips.locate(start);
-        self.sheets[0][strips[start_strip].place + start_lane] = 0;
-        self.log[0] = std::array::from_fn(|lane| if lane == start_lane { 0 } else { NEVER });
+        self.sheets[0][strips[start_strip].place].0[start_lane] = 0;
+        self.log[0] = self.sheets[0][strips[start_strip].place];
+        // Locals stay in registers across the stores below.
+        let (mut active, barred) = (std::mem::take(&mut self.active), &barred[..]);
         let mut waiting = &self.chosen[..];
         // Two more turns wipe the last strips from both sheets.
         for time in 1..=horizon as u32 + 2 {
@@ -184,7 +200,7 @@ impl<'a> Router<'a> {
                 && first <= time
             {
                 let Strip { place, walls } = strips[*number as usize];
-                self.active.push(Active {
+                active.push(Active {
                     walls,
                     number: *number,
                     place: place as u32,
@@ -193,7 +209,7 @@ impl<'a> Router<'a> {
                 });
                 waiting = rest;
             }
-            meter.spend(2 * self.active.len() as u64 + 16)?;
+            meter.spend(2 * active.len() as u64 + 16)?;
             let [even, odd] = &mut self.sheets;
             let (before, after) = if time % 2 == 1 {
                 (&even[..], &mut odd[..])
@@ -201,42 +217,47 @@ impl<'a> Router<'a> {
                 (&odd[..], &mut even[..])
             };
             let (log, stride, mut index) = (&mut self.log[..], *stride, 0);
-            while let Some(strip) = self.active.get(index) {
+            let tolls = tariff.at(simd, time as usize);
+            while let Some(strip) = active.get(index) {
                 let place = strip.place as usize;
-                let target = &mut after[place..place + LANES];
                 if time >= strip.end {
-                    u16x16::splat(simd, NEVER).store_slice(target);
+                    after[place] = UNREACHED;
                     if time > strip.end {
-                        self.active.swap_remove(index);
+                        active.swap_remove(index);
                     } else {
                         index += 1;
                     }
                     continue;
                 }
-                let (mut entering, toll) =
-                    tariff.of_strip(simd, strip.number as usize, time as usize);
+                let (mut entering, toll) = tolls(strip.number as usize);
                 if let Some(barred) = barred.get(strip.number as usize) {
                     for (toll, barred) in entering.iter_mut().zip(barred) {
                         *toll |= u16x16::load_array_ref(simd, barred);
                     }
                 }
                 let [left, right, above, below] = entering;
-                let around = &before[place - stride..place + stride + LANES];
-                let across = load(simd, around, stride - 1)
+                let here = load(simd, before, place);
+                let across = (load(simd, before, place - 1).slide::<{ LANES - 1 }>(here))
                     .saturating_add(left)
-                    .min(load(simd, around, stride + 1).saturating_add(right));
-                let along = load(simd, around, 0)
+                    .min(
+                        here.slide::<1>(load(simd, before, place + 1))
+                            .saturating_add(right),
+                    );
+                let along = load(simd, before, place - stride)
                     .saturating_add(above)
-                    .min(load(simd, around, 2 * stride).saturating_add(below));
-                let cost = load(simd, around, stride)
+                    .min(load(simd, before, place + stride).saturating_add(below));
+                let cost = here
                     .min(across.min(along).saturating_add(T::MOVE))
                     .saturating_add(toll)
                     | u16x16::load_array_ref(simd, &strip.walls);
-                cost.store_slice(target);
-                cost.store_array(&mut log[strip.log.wrapping_add(time) as usize]);
+                cost.store_array(&mut after[place].0);
+                let entry = strip.log.wrapping_add(time) as usize;
+                cost.store_array(&mut log[entry].0);
+                prefetch_ahead(&log[entry], 2);
                 index += 1;
             }
         }
+        self.active = active;
         Ok(())
     }
 
@@ -247,7 +268,7 @@ impl<'a> Router<'a> {
         let Span { first, end, log } = self.spans[strip];
         let since = (time as u32).wrapping_sub(first);
         if since < end - first {
-            self.log[(log + since) as usize][lane]
+            self.log[(log + since) as usize].0[lane]
         } else {
             NEVER
         }
@@ -255,6 +276,6 @@ impl<'a> Router<'a> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, sheet: &[u16], place: usize) -> u16x16<S> {
-    u16x16::from_slice(simd, &sheet[place..place + LANES])
+fn load<S: Simd>(simd: S, sheet: &[Costs], place: usize) -> u16x16<S> {
+    u16x16::load_array_ref(simd, &sheet[place].0)
 }

@@ -25,7 +25,7 @@ impl Side {
 
 /// A strip that has free cells.
 pub(super) struct Strip {
-    /// Where it begins in a *sheet*: one number for each cell of the board, with a margin all round.
+    /// Where it is in a *sheet*: one vector for each strip of the board, with a margin all round.
     pub place: usize,
     /// `u16::MAX` in the lanes that are not free.
     pub walls: [u16; LANES],
@@ -58,11 +58,11 @@ pub(in crate::mapf) struct Nearness {
 impl Strips {
     pub fn new(instance: &Instance, budget: &Budget) -> Result<Self, Stop> {
         let (graph, mut lease) = (&instance.graph, budget.empty_lease());
-        let stride = usize::from(graph.grid().width()).next_multiple_of(LANES) + LANES;
+        let stride = usize::from(graph.grid().width()).div_ceil(LANES) + 1;
         let (mut strips, mut spots) = (Vec::<Strip>::new(), lease.vec(graph.len())?);
         for cell in (0..graph.len() as Node).map(|node| graph.cell(node)) {
             let lane = usize::from(cell.x) % LANES;
-            let place = (usize::from(cell.y) + 1) * stride + usize::from(cell.x) - lane;
+            let place = (usize::from(cell.y) + 1) * stride + usize::from(cell.x) / LANES;
             if strips.last().is_none_or(|strip| strip.place != place) {
                 lease.reserve(&mut strips, 1)?;
                 strips.push(Strip {

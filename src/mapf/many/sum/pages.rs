@@ -3,9 +3,10 @@
 
 use crate::limits::{Budget, Lease, Stop};
 use crate::mapf::many::routing::{LANES, Strips};
+use crate::prefetch::prefetch;
 
 /// The steps of one page.
-pub(super) const PAGE_TIMES: usize = 8;
+const PAGE_TIMES: usize = 8;
 
 type Slot<const PLANES: usize> = [[u16; LANES]; PLANES];
 
@@ -16,8 +17,10 @@ struct Page<const PLANES: usize>([Slot<PLANES>; PAGE_TIMES]);
 pub(super) struct Pages<const PLANES: usize> {
     /// Page 0 stays zero, and stands for all that are unwritten.
     pages: Vec<Page<PLANES>>,
-    /// For each strip, its pages in order of time.
+    /// By time and then by strip. A row is empty until it is written.
     numbers: Vec<Vec<u32>>,
+    /// For each strip, the time from which it is all zero.
+    ends: Vec<usize>,
     lease: Lease,
 }
 
@@ -28,43 +31,59 @@ impl<const PLANES: usize> Pages<PLANES> {
         let mut lease = budget.empty_lease();
         Ok(Self {
             pages: lease.filled(1, Self::ZERO)?,
-            numbers: lease.filled(strips.len(), Vec::new())?,
+            numbers: Vec::new(),
+            ends: lease.zeroed(strips.len())?,
             lease,
         })
     }
 
     /// From this time on, the strip is all zero.
     pub fn end(&self, strip: usize) -> usize {
-        self.numbers[strip].len() * PAGE_TIMES
+        self.ends[strip]
+    }
+
+    #[inline(always)]
+    fn row(&self, time: usize) -> &[u32] {
+        self.numbers
+            .get(time / PAGE_TIMES)
+            .map_or(&[], Vec::as_slice)
     }
 
     #[inline(always)]
     pub fn get(&self, strip: usize, time: usize) -> &Slot<PLANES> {
-        let number = self.numbers[strip]
-            .get(time / PAGE_TIMES)
-            .copied()
-            .unwrap_or(0);
-        &self.pages[number as usize].0[time % PAGE_TIMES]
+        &self.pages[number_in(self.row(time), strip)].0[time % PAGE_TIMES]
+    }
+
+    /// The same for many strips, with the next time prefetched.
+    #[inline(always)]
+    pub fn at<'a>(&'a self, time: usize) -> impl Fn(usize) -> &'a Slot<PLANES> {
+        let (pages, row, next_row) = (&self.pages[..], self.row(time), self.row(time + 1));
+        #[inline(always)]
+        move |strip| {
+            let next = &pages[number_in(next_row, strip)].0[(time + 1) % PAGE_TIMES];
+            next.iter().step_by(2).for_each(prefetch);
+            &pages[number_in(row, strip)].0[time % PAGE_TIMES]
+        }
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, strip: usize, time: usize) -> Result<&mut Slot<PLANES>, Stop> {
-        let number = match self.numbers[strip].get(time / PAGE_TIMES) {
-            Some(&number) if number != 0 => number,
-            _ => self.allocate(strip, time / PAGE_TIMES)?,
+        let number = match number_in(self.row(time), strip) {
+            0 => self.allocate(strip, time / PAGE_TIMES)?,
+            number => number,
         };
-        Ok(&mut self.pages[number as usize].0[time % PAGE_TIMES])
+        Ok(&mut self.pages[number].0[time % PAGE_TIMES])
     }
 
     #[cold]
-    fn allocate(&mut self, strip: usize, place: usize) -> Result<u32, Stop> {
-        let (numbers, number) = (
-            &mut self.numbers[strip],
-            u32::try_from(self.pages.len()).or(Err(Stop::Memory))?,
-        );
-        let more = (place + 1).saturating_sub(numbers.len());
-        self.lease.reserve(numbers, more)?;
-        numbers.resize(numbers.len() + more, 0);
+    fn allocate(&mut self, strip: usize, place: usize) -> Result<usize, Stop> {
+        let number = u32::try_from(self.pages.len()).or(Err(Stop::Memory))?;
+        let more = (place + 1).saturating_sub(self.numbers.len());
+        self.lease.reserve(&mut self.numbers, more)?;
+        self.numbers.resize(self.numbers.len() + more, Vec::new());
+        if self.numbers[place].is_empty() {
+            self.numbers[place] = self.lease.zeroed(self.ends.len())?;
+        }
         if self.pages.len() == self.pages.capacity() {
             // Aligned memory grows by copying, so for a moment the old pages count twice.
             let mut copy = self.lease.sibling();
@@ -72,7 +91,13 @@ impl<const PLANES: usize> Pages<PLANES> {
             self.lease.reserve(&mut self.pages, 1)?;
         }
         self.pages.push(Self::ZERO);
-        numbers[place] = number;
-        Ok(number)
+        self.numbers[place][strip] = number;
+        self.ends[strip] = self.ends[strip].max((place + 1) * PAGE_TIMES);
+        Ok(number as usize)
     }
+}
+
+#[inline(always)]
+fn number_in(row: &[u32], strip: usize) -> usize {
+    row.get(strip).map_or(0, |&number| number as usize)
 }

@@ -15,7 +15,7 @@ use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Instance;
 use crate::mapf::many::method::{Desk, Resumable};
-use crate::mapf::many::routing::{Side, Strips, Tariff};
+use crate::mapf::many::routing::{Side, StripTolls, Strips, Tariff};
 use crate::mapf::route::Route;
 use crate::mapf::rules::{Resource, Rules};
 use crate::model::{SumArgument, Toll};
@@ -88,15 +88,19 @@ impl Table<'_> {
 
 impl Tariff for Table<'_> {
     #[inline(always)]
-    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
-        let [left, right, up, down, cell] = self.pages.get(strip, time);
-        let entering = [
-            u16x16::load_array_ref(simd, left),
-            u16x16::load_array_ref(simd, right),
-            u16x16::load_array_ref(simd, up),
-            u16x16::load_array_ref(simd, down),
-        ];
-        (entering, u16x16::load_array_ref(simd, cell))
+    fn at<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize) -> StripTolls<S> {
+        let slot_of = self.pages.at(time);
+        #[inline(always)]
+        move |strip| {
+            let [left, right, up, down, cell] = slot_of(strip);
+            let entering = [
+                u16x16::load_array_ref(simd, left),
+                u16x16::load_array_ref(simd, right),
+                u16x16::load_array_ref(simd, up),
+                u16x16::load_array_ref(simd, down),
+            ];
+            (entering, u16x16::load_array_ref(simd, cell))
+        }
     }
 
     #[inline(always)]

@@ -10,7 +10,9 @@ use super::pages::Pages;
 use super::pathfinder::Prices;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Stop};
-use crate::mapf::many::routing::{Counts, LANES, Strips, Tariff, each_mark, holders_in, meetings};
+use crate::mapf::many::routing::{
+    Counts, LANES, StripTolls, Strips, Tariff, each_mark, holders_in, meetings,
+};
 use crate::mapf::rules::{Move, Resource};
 
 const HISTORY: usize = 0;
@@ -138,21 +140,23 @@ impl Counts for Traffic<'_> {
 
 impl Tariff for Traffic<'_> {
     #[inline(always)]
-    fn of_strip<S: Simd>(&self, simd: S, strip: usize, time: usize) -> ([u16x16<S>; 4], u16x16<S>) {
-        let slot = self.pages.get(strip, time);
-        let (history, counts) = (
-            u16x16::load_array_ref(simd, &slot[HISTORY]),
-            u16x16::load_array_ref(simd, &slot[COUNTS]),
-        );
+    fn at<S: Simd>(&self, simd: S, time: usize) -> impl Fn(usize) -> StripTolls<S> {
+        let (slot_of, parked, rules) = (self.pages.at(time), &self.parked[..], self.strips.rules);
         let (free, price) = (u16x16::splat(simd, 0), u16x16::splat(simd, self.price));
-        let parked = u16x16::load_array_ref(simd, &self.parked[strip])
-            .simd_le(time as u16)
-            .select(price, free);
-        let (head_on, crowd) = meetings(simd, self.strips.rules, counts, price);
-        (
-            head_on,
-            history.saturating_add(crowd.min(MOST_COUNTED) * price + parked),
-        )
+        #[inline(always)]
+        move |strip| {
+            let slot = slot_of(strip);
+            let history = u16x16::load_array_ref(simd, &slot[HISTORY]);
+            let counts = u16x16::load_array_ref(simd, &slot[COUNTS]);
+            let parked = u16x16::load_array_ref(simd, &parked[strip])
+                .simd_le(time as u16)
+                .select(price, free);
+            let (head_on, crowd) = meetings(simd, rules, counts, price);
+            (
+                head_on,
+                history.saturating_add(crowd.min(MOST_COUNTED) * price + parked),
+            )
+        }
     }
 
     #[inline(always)]

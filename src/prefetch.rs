@@ -1,8 +1,14 @@
 //! Starts a fetch from memory without waiting for it.
 
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    prefetch_ahead(item, 0);
+}
+
+/// For the item that lies `count` places on. If there is none, the hint is ignored.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-pub(super) fn prefetch<T>(item: &T) {
+pub(crate) fn prefetch_ahead<T>(item: &T, count: usize) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
     fearless_simd::kernel!(
@@ -12,11 +18,11 @@ pub(super) fn prefetch<T>(item: &T) {
         }
     );
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-        hint(sse2, std::ptr::from_ref(item).cast());
+        hint(sse2, std::ptr::from_ref(item).wrapping_add(count).cast());
     }
 }
 
-/// Stable Rust has no such hint here. Lookups still overlap, since they do not branch on what they read.
+/// Stable Rust has no such hint here. Loads still overlap where the code does not branch on what they read.
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-pub(super) fn prefetch<T>(_: &T) {}
+pub(crate) fn prefetch_ahead<T>(_: &T, _: usize) {}
