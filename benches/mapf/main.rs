@@ -1,11 +1,12 @@
 //! Runs `halfway mapf` on the MovingAI benchmark, checks every plan and proof, and compares with other solvers.
 //!
-//! `cargo bench --bench mapf -- DATA [--part suite|small|maps|sums|least-sums] [--lacam PROGRAM]`
+//! `cargo bench --bench mapf -- DATA [--part PART] [--lacam PROGRAM]`
 
 mod chart;
 #[allow(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "../common/mod.rs"]
 mod common;
+mod rules;
 mod sums;
 
 use std::fs;
@@ -20,7 +21,7 @@ use halfway::{Claim, Limits, Status, check};
 
 #[derive(Parser)]
 struct Args {
-    /// A folder with maps/, scen/MAP-random-1.scen, small/NAME.scen and the parts' tables
+    /// A folder with maps/, scen/MAP-random-1.scen, small/NAME.scen and the parts' tables; or a file of requests
     data: PathBuf,
     #[arg(long, default_value = "suite")]
     part: Part,
@@ -54,6 +55,10 @@ enum Part {
     Small,
     /// Every scenario in scen/ with all its agents, for 30 s each in 2 GiB
     Maps,
+    /// The rows of suite.tsv under each other rule, for 5 s each
+    Rules,
+    /// The requests to `solve` in the file DATA, for 5 s each
+    Requests,
     /// Plans and bounds for the rows of sum-of-costs.tsv
     Sums,
     /// Proofs for the rows of least-sums.tsv
@@ -61,6 +66,8 @@ enum Part {
 }
 
 struct Run {
+    /// The record.
+    output: String,
     claim: Claim,
     agents: usize,
     seconds: f64,
@@ -76,16 +83,22 @@ fn main() -> Result<()> {
         Part::Suite => suite(&args),
         Part::Small => folder(&args, "small", 5.0),
         Part::Maps => folder(&args, "scen", 30.0),
+        Part::Rules => rules::suite(&args),
+        Part::Requests => rules::requests(&args),
         Part::Sums => sums::plans(&args),
         Part::LeastSums => sums::proofs(&args),
     }
 }
 
 fn solve(args: &Args, scenario: &Path, flags: &[&str], time_limit: f64) -> Result<Run> {
+    run("mapf", args, scenario, flags, time_limit)
+}
+
+fn run(name: &str, args: &Args, input: &Path, flags: &[&str], time_limit: f64) -> Result<Run> {
     let mut command = Command::new(HALFWAY);
     command
-        .arg("mapf")
-        .arg(scenario)
+        .arg(name)
+        .arg(input)
         .args(flags)
         .stderr(Stdio::null());
     command.args(
@@ -116,6 +129,7 @@ fn solve(args: &Args, scenario: &Path, flags: &[&str], time_limit: f64) -> Resul
         check_seconds,
         history: serde_json::from_value(stats["history"].clone()).unwrap_or_default(),
         peak_megabytes: run.peak_megabytes,
+        output: run.output,
     })
 }
 

@@ -19,6 +19,17 @@ pub(super) fn bound_shown(
     agents: &[usize],
     rings: &[Vec<Cell>],
 ) -> Result<Bound, Unproved> {
+    require_forbidden(trips, rings)?;
+    let all = Vec::from_iter(agents.iter().map(|&agent| (agent, trips.horizon)));
+    Ok(Some(if can_all_arrive(trips, &all, rings)? {
+        0
+    } else {
+        trips.horizon + 1
+    }))
+}
+
+/// That the rules forbid agents to move at once from each cell of a ring to the next.
+pub(super) fn require_forbidden(trips: Trips<'_>, rings: &[Vec<Cell>]) -> Result<(), Unproved> {
     let is_ring = |ring: &Vec<Cell>| {
         ring.len() > 1
             && ring
@@ -30,13 +41,7 @@ pub(super) fn bound_shown(
     require(
         rings.is_empty() || !trips.rules.rotation(),
         "it forbids rings that the rules allow",
-    )?;
-    let all = Vec::from_iter(agents.iter().map(|&agent| (agent, trips.horizon)));
-    Ok(Some(if can_all_arrive(trips, &all, rings)? {
-        0
-    } else {
-        trips.horizon + 1
-    }))
+    )
 }
 
 /// Any routes that arrive in time without colliding would satisfy this formula, if none rotate round one of `rings`.

@@ -134,14 +134,10 @@ impl MapfPuzzle {
             kinds,
         } = &self.setup;
         let pick = |cells: &[Cell]| group.iter().map(|&piece| cells[piece]).collect();
-        let setup = Setup::new(grid.clone(), pick(starts), pick(goals), Self::MAX_SIDE)?;
-        let kinds = Vec::from_iter(group.iter().map(|&piece| kinds[piece]));
-        Ok(Self {
-            setup: setup.with_kinds(&kinds)?,
-            objective: Objective::Makespan,
-            kinds: None,
-            ..*self
-        })
+        Self::new(grid.clone(), pick(starts), pick(goals))?
+            .with_following(self.following)
+            .with_rotation(self.rotation)
+            .with_kinds(group.iter().map(|&piece| kinds[piece].to_string()))
     }
 
     /// What is minimised.

@@ -52,7 +52,11 @@ pub(crate) enum SumArgument {
     /// tolls, that is the sum of the distances.
     Tolls { step: u32, tolls: Vec<Toll> },
     /// Each core lists agents, in rising order, with times by which they cannot all have arrived.
-    Cores(Vec<Vec<(usize, u32)>>),
+    /// The rings are as for [`Proof::Formula`].
+    Cores {
+        cores: Vec<Vec<(usize, u32)>>,
+        rings: Vec<Vec<Cell>>,
+    },
     /// A price for each goal: the agents' cheapest goals, with the steps there, less all the prices.
     Prices(Vec<u32>),
     /// An exact search over all the agents ruled out every cheaper plan.
@@ -80,9 +84,11 @@ impl std::fmt::Display for SumProof {
             SumArgument::Tolls { tolls, .. } if tolls.is_empty() => {
                 write!(formatter, "the distances")
             }
-            SumArgument::Cores(cores) if cores.is_empty() => write!(formatter, "the distances"),
+            SumArgument::Cores { cores, .. } if cores.is_empty() => {
+                write!(formatter, "the distances")
+            }
             SumArgument::Tolls { tolls, .. } => write!(formatter, "{} tolls", tolls.len()),
-            SumArgument::Cores(cores) => write!(formatter, "{} cores", cores.len()),
+            SumArgument::Cores { cores, .. } => write!(formatter, "{} cores", cores.len()),
             SumArgument::Prices(_) => write!(formatter, "the best assignment of goals"),
             SumArgument::Search => write!(formatter, "exact search"),
         }

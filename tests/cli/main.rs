@@ -19,6 +19,7 @@ mod process;
 mod proofs;
 mod records;
 mod released;
+mod rules;
 mod show;
 #[cfg(target_os = "linux")]
 mod signals;

@@ -2,7 +2,9 @@
 
 mod checker;
 mod engine;
+mod naive;
 mod proofs;
 mod puzzles;
 mod released;
+mod rules;
 mod sums;

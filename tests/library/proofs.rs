@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use halfway::check::{self, Unproved};
 use halfway::format::record::{Reader, Record, Writer};
-use halfway::{Algorithm, Cell, Grid, Limits, MapfPuzzle, Options, Proof, Puzzle, Solution, Stop};
+use halfway::{Algorithm, Grid, Limits, MapfPuzzle, Options, Proof, Puzzle, Solution, Stop};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::puzzles::{self, for_all};
+use crate::puzzles::{self, for_all, with_island};
 
 pub fn record_of(puzzle: &Puzzle, solution: &Solution) -> Value {
     let (mut line, mut writer) = (Vec::new(), Writer::new(1));
@@ -76,16 +76,9 @@ pub fn mutations(proof: &Value) -> Vec<Value> {
     }
 }
 
-/// The same puzzle beside a cell so far off that it no longer counts as a small board.
-pub fn widened(puzzle: &MapfPuzzle) -> MapfPuzzle {
-    let grid = Grid::from_fn(20, 3, |cell| {
-        puzzle.grid().is_free(cell) || cell == Cell::new(19, 0)
-    });
-    MapfPuzzle::new(grid, puzzle.starts().into(), puzzle.goals().into()).unwrap()
-}
-
 fn any_puzzle() -> impl Strategy<Value = Puzzle> {
-    prop_oneof![2 => puzzles::either(), 1 => puzzles::mapf().prop_map(|puzzle| widened(&puzzle).into())]
+    let wide = puzzles::mapf_with_rules().prop_map(|puzzle| with_island(&puzzle, 0));
+    prop_oneof![2 => puzzles::either(), 1 => puzzles::mapf_with_rules().prop_map_into(), 1 => wide.prop_map_into()]
 }
 
 #[test]
@@ -112,6 +105,7 @@ fn every_answer_is_shown_by_its_proof() {
     );
     let expected = [
         "bottleneck",
+        "cut",
         "distance",
         "optimal",
         "over_max_moves",
@@ -134,8 +128,14 @@ fn no_proof_shows_a_false_claim() {
         let Some(length) = record["length"].as_u64() else {
             return;
         };
+        let all = Vec::from_iter(0..record["puzzle"]["starts"].as_array().unwrap().len());
         let arguments = [
             json!({"by": "walls"}),
+            json!({"by": "formula", "pieces": [0]}),
+            json!({"by": "formula", "pieces": all}),
+            json!({"by": "formula", "pieces": all, "rings": [[[0, 0], [1, 0], [1, 1], [0, 1]], [[0, 0], [1, 0]]]}),
+            json!({"by": "cut", "pieces": all, "spots": []}),
+            json!({"by": "cut", "pieces": all, "spots": [[1, 1, 0]]}),
             json!({"by": "search", "pieces": [0]}),
             json!({"by": "distance", "piece": 0}),
             json!({"by": "bottleneck", "cells": [record["puzzle"]["starts"][0]], "count": 2}),

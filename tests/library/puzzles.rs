@@ -1,6 +1,6 @@
 //! Random small puzzles, which shrink when a test fails.
 
-use halfway::{Cell, Directions, Grid, JumpPuzzle, MapfPuzzle, Puzzle};
+use halfway::{Arrow, Cell, Directions, Grid, JumpPuzzle, MapfPuzzle, Puzzle};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -10,6 +10,7 @@ pub fn for_all<T: std::fmt::Debug>(cases: u32, values: impl Strategy<Value = T>,
         cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        max_shrink_time: 20_000,
         ..Default::default()
     };
     let passes = |value| {
@@ -40,6 +41,56 @@ fn setups(most: usize) -> impl Strategy<Value = (Grid, Vec<Cell>, Vec<Cell>)> {
 
 pub fn mapf() -> impl Strategy<Value = MapfPuzzle> {
     setups(4).prop_map(|(grid, starts, goals)| MapfPuzzle::new(grid, starts, goals).unwrap())
+}
+
+/// Each rule is changed in about a third of these.
+pub fn mapf_with_rules() -> impl Strategy<Value = MapfPuzzle> {
+    let (often, marks, kinds) = (
+        prop::bool::weighted(0.67),
+        "([.]{2}|[.<>v^]){15}",
+        "[ab]{4}",
+    );
+    let [marks, kinds] = [marks, kinds].map(|text| prop::option::weighted(0.33, text));
+    (setups(4), often, often, marks, kinds).prop_map(
+        |((grid, starts, goals), following, rotation, marks, kinds)| {
+            let grid = grid.with_arrows(|cell| {
+                Arrow::from_mark(
+                    marks
+                        .as_ref()?
+                        .chars()
+                        .nth(usize::from(5 * cell.y + cell.x))?,
+                )
+            });
+            let count = starts.len();
+            let puzzle = MapfPuzzle::new(grid, starts, goals)
+                .unwrap()
+                .with_following(following)
+                .with_rotation(rotation);
+            kinds.map_or(puzzle.clone(), |kinds| {
+                puzzle.with_kinds(kinds.chars().take(count)).unwrap()
+            })
+        },
+    )
+}
+
+/// The same puzzle beside cells so far off that it no longer counts as a small board. So many more agents are at home on them.
+pub fn with_island(puzzle: &MapfPuzzle, bystanders: u16) -> MapfPuzzle {
+    let grid = Grid::from_fn(20, 3, |cell| {
+        puzzle.grid().is_free(cell) || (cell.y == 0 && cell.x >= 19 - bystanders)
+    })
+    .with_arrows(|cell| puzzle.grid().arrow(cell));
+    let island = Vec::from_iter((0..bystanders).map(|x| Cell::new(19 - x, 0)));
+    let [starts, goals] = [puzzle.starts(), puzzle.goals()].map(|cells| [cells, &island].concat());
+    let wide = MapfPuzzle::new(grid, starts, goals)
+        .unwrap()
+        .with_objective(puzzle.objective())
+        .with_following(puzzle.following())
+        .with_rotation(puzzle.rotation());
+    let own_kinds = island.iter().map(|cell| cell.x.to_string());
+    puzzle.kinds().map_or(wide.clone(), |kinds| {
+        wide.with_kinds(kinds.iter().cloned().chain(own_kinds))
+            .unwrap()
+    })
 }
 
 pub fn either() -> impl Strategy<Value = Puzzle> {

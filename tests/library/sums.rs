@@ -5,91 +5,31 @@ use std::collections::BTreeSet;
 
 use halfway::check::Unproved;
 use halfway::format::record::Reader;
-use halfway::{
-    Algorithm, Cell, Grid, Limits, MapfPuzzle, Objective, Options, Puzzle, Status, check,
-};
-use pathfinding::prelude::dijkstra;
+use halfway::{Algorithm, Limits, MapfPuzzle, Objective, Options, Puzzle, Status, check};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::proofs::{is_shown, mutations, record_of, widened};
-use crate::puzzles::{self, for_all};
-
-/// Each agent's cell, and whether it has made its last move.
-type Team = Vec<(Cell, bool)>;
-
-fn successors(puzzle: &MapfPuzzle, team: &Team) -> Vec<Team> {
-    let mut partial = vec![Team::new()];
-    for (&(from, is_done), &goal) in team.iter().zip(puzzle.goals()) {
-        let near = puzzle
-            .grid()
-            .free_cells()
-            .filter(|to| to.x.abs_diff(from.x) + to.y.abs_diff(from.y) <= 1);
-        let moves = near
-            .filter(|_| !is_done)
-            .map(|to| (to, false))
-            .chain((from == goal).then_some((goal, true)));
-        let extended = moves.flat_map(|own @ (to, _)| {
-            let is_clear = move |others: &&Team| {
-                others
-                    .iter()
-                    .zip(team)
-                    .all(|(&(is, _), &(was, _))| is != to && (is, was) != (from, to))
-            };
-            partial
-                .iter()
-                .filter(is_clear)
-                .map(move |others| [&others[..], &[own]].concat())
-        });
-        partial = extended.collect();
-    }
-    partial
-}
-
-fn least_sum(puzzle: &MapfPuzzle, horizon: Option<u32>) -> Option<u64> {
-    let start = (
-        Team::from_iter(puzzle.starts().iter().map(|&cell| (cell, false))),
-        horizon,
-    );
-    let steps = |(team, left): &(Team, Option<u32>)| {
-        let step = |next: Team| {
-            let moving = next.iter().filter(|(_, is_done)| !is_done).count() as u64;
-            ((next, left.map(|left| left - 1)), moving)
-        };
-        Vec::from_iter(
-            successors(puzzle, team)
-                .into_iter()
-                .filter(|_| *left != Some(0))
-                .map(step),
-        )
-    };
-    dijkstra(&start, steps, |(team, _)| {
-        team.iter().map(|(cell, _)| cell).eq(puzzle.goals())
-    })
-    .map(|(_, sum)| sum)
-}
+use crate::naive::least_sum;
+use crate::proofs::{is_shown, mutations, record_of};
+use crate::puzzles::{self, for_all, with_island};
 
 fn any_puzzle() -> impl Strategy<Value = MapfPuzzle> {
     let objective = prop::sample::select(&[Objective::SumOfCosts, Objective::MakespanThenSum][..]);
-    let few = puzzles::mapf().prop_filter("too slow", |it| {
+    let few = puzzles::mapf_with_rules().prop_filter("too slow", |it| {
         it.starts().len() < 4 || it.grid().free_cells().count() < 8
     });
     (few, any::<bool>(), objective).prop_map(|(puzzle, is_wide, objective)| {
-        if is_wide { widened(&puzzle) } else { puzzle }.with_objective(objective)
+        if is_wide {
+            with_island(&puzzle, 0)
+        } else {
+            puzzle
+        }
+        .with_objective(objective)
     })
 }
 
-/// With eight more agents at home on an island, which is too many for the joint search.
-fn with_bystanders(puzzle: &MapfPuzzle) -> MapfPuzzle {
-    let island = Vec::from_iter((10..18).map(|x| Cell::new(x, 0)));
-    let grid = Grid::from_fn(20, 3, |cell| {
-        puzzle.grid().is_free(cell) || island.contains(&cell)
-    });
-    let [starts, goals] = [puzzle.starts(), puzzle.goals()].map(|cells| [cells, &island].concat());
-    MapfPuzzle::new(grid, starts, goals)
-        .unwrap()
-        .with_objective(puzzle.objective())
-}
+/// Too many for the joint search, which alone is sure to prove a sum among like agents.
+const BYSTANDERS: u16 = 8;
 
 #[test]
 fn the_least_sum_is_found_and_shown() {
@@ -102,8 +42,8 @@ fn the_least_sum_is_found_and_shown() {
             any::<bool>(),
         ),
         |(puzzle, max_moves, is_crowd)| {
-            let asked = if is_crowd {
-                with_bystanders(&puzzle)
+            let asked = if is_crowd && puzzle.kinds().is_none() {
+                with_island(&puzzle, BYSTANDERS)
             } else {
                 puzzle.clone()
             };
@@ -135,7 +75,7 @@ fn the_least_sum_is_found_and_shown() {
         },
     );
     assert!(
-        ["cores", "search", "tolls"]
+        ["cores", "prices", "search", "tolls"]
             .iter()
             .all(|word| seen.borrow().contains(*word)),
         "{seen:?}"
@@ -151,8 +91,8 @@ fn no_proof_shows_too_high_a_sum() {
         1000,
         (any_puzzle(), tolls, cores, any::<bool>()),
         |(puzzle, tolls, cores, is_crowd)| {
-            let puzzle = Puzzle::from(if is_crowd {
-                with_bystanders(&puzzle)
+            let puzzle = Puzzle::from(if is_crowd && puzzle.kinds().is_none() {
+                with_island(&puzzle, BYSTANDERS)
             } else {
                 puzzle
             });
@@ -169,6 +109,7 @@ fn no_proof_shows_too_high_a_sum() {
                 record["proof"]["sum_lower_bound"].clone(),
                 json!({"by": "tolls", "step": 64, "tolls": Vec::from_iter(tolls.iter().map(toll))}),
                 json!({"by": "cores", "cores": cores}),
+json!({"by": "prices", "prices": Vec::from_iter((0..puzzle.starts().len()).map(|goal| tolls.get(goal).map_or(0, |toll| toll.0)))}),
             ]);
             proofs.extend((!is_crowd).then(|| json!({"by": "search"})));
             record["sum_lower_bound"] = json!(sum + 1);

@@ -194,3 +194,14 @@ test("the picture's pieces follow the plan", async () => {
   for (const [step, position] of PASSING.plan.entries()) assert.deepEqual(await placesAt(1.2 + 0.3 * step), position);
   assert.deepEqual(await placesAt(1.35), [[0.5, 1], [2, 1]]);
 });
+
+test("a lane has its arrow, and pieces of one kind share a colour", async () => {
+  const ends = [[0, 0], [2, 0]];
+  const pixels = async (board) => {
+    const puzzle = { rules: "mapf", board, kinds: ["cart", "cart"], starts: ends, goals: ends };
+    const page = await show([{ format: 1, puzzle, status: "optimal", length: 0, lower_bound: 0, sum_of_costs: 0, plan: [ends] }]);
+    await assertAt(page, BLUE, [1, 0], [1, 0]);
+    return page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  };
+  assert.equal(new Set([await pixels(["..."]), await pixels([".>."]), await pixels([".<."]), await pixels([".>."])]).size, 3);
+});

@@ -1,12 +1,18 @@
 //! The sum of the distances, and the least delays that satisfy some cores. Each core is refuted afresh.
 
-use crate::check::formula::can_all_arrive;
+use crate::board::Cell;
+use crate::check::formula::{can_all_arrive, require_forbidden};
 use crate::check::trips::Trips;
 use crate::check::unproved::{Unproved, require, require_own_goals};
 use crate::search::hitting_set::{Demand, HittingSets};
 
-pub(super) fn bound_shown(trips: Trips<'_>, cores: &[Vec<(usize, u32)>]) -> Result<u64, Unproved> {
+pub(super) fn bound_shown(
+    trips: Trips<'_>,
+    cores: &[Vec<(usize, u32)>],
+    rings: &[Vec<Cell>],
+) -> Result<u64, Unproved> {
     require_own_goals(trips.rules)?;
+    require_forbidden(trips, rings)?;
     let mut distances = Vec::new();
     for agent in 0..trips.len() {
         let Some(trip) = trips.of(agent)? else {
@@ -28,7 +34,7 @@ pub(super) fn bound_shown(trips: Trips<'_>, cores: &[Vec<(usize, u32)>]) -> Resu
             "a core names no agent, or a time before one could arrive",
         )?;
         require(
-            !can_all_arrive(trips, core, &[])?,
+            !can_all_arrive(trips, core, rings)?,
             "the agents of a core can all arrive in time",
         )?;
         let can_be_later = core.iter().filter(|&&(_, latest)| latest < trips.horizon);

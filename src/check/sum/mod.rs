@@ -27,7 +27,7 @@ pub(super) fn bound_shown(
     };
     match argument {
         SumArgument::Tolls { step, tolls } => tolls::bound_shown(trips, *step, tolls),
-        SumArgument::Cores(cores) => cores::bound_shown(trips, cores),
+        SumArgument::Cores { cores, rings } => cores::bound_shown(trips, cores, rings),
         SumArgument::Prices(prices) => prices::bound_shown(trips, prices),
         SumArgument::Search => Ok(search::bound_shown(trips, claimed)?),
     }

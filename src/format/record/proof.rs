@@ -71,7 +71,7 @@ impl ProofFields {
             Proof::Walls => by("walls"),
             Proof::Formula { pieces, rings } => Argument {
                 pieces: Some(Short(pieces)),
-                rings: Some(rings.iter().map(|ring| Pieces::of(ring)).collect()),
+                rings: write_rings(&rings),
                 ..by("formula")
             },
             Proof::Cut { pieces, spots } => Argument {
@@ -107,7 +107,8 @@ impl ProofFields {
                             ..by("tolls")
                         }
                     }
-                    SumArgument::Cores(cores) => Argument {
+                    SumArgument::Cores { cores, rings } => Argument {
+                        rings: write_rings(&rings),
                         cores: Some(cores),
                         ..by("cores")
                     },
@@ -122,6 +123,14 @@ impl ProofFields {
             sum_lower_bound,
         }
     }
+}
+
+fn write_rings(rings: &[Vec<Cell>]) -> Option<Vec<Pieces<Xy>>> {
+    (!rings.is_empty()).then(|| rings.iter().map(|ring| Pieces::of(ring)).collect())
+}
+
+fn read_rings(rings: Option<Vec<Pieces<Xy>>>) -> Vec<Vec<Cell>> {
+    rings.into_iter().flatten().map(Pieces::cells).collect()
 }
 
 /// Reads `text`, which is part of `object`, for a puzzle of so many `pieces`.
@@ -154,12 +163,7 @@ pub(super) fn read<'a>(
         ("walls", ..) => Proof::Walls,
         ("formula", _, Some(Short(pieces)), _) => Proof::Formula {
             pieces,
-            rings: argument
-                .rings
-                .into_iter()
-                .flatten()
-                .map(Pieces::cells)
-                .collect(),
+            rings: read_rings(argument.rings),
         },
         ("cut", _, Some(Short(pieces)), _) => {
             let Short(spots) = argument.spots.ok_or_else(|| unknown("cut"))?;
@@ -190,7 +194,10 @@ pub(super) fn read<'a>(
                 step,
                 tolls: tolls.into_iter().map(toll).collect(),
             }),
-            ("cores", _, Some(cores)) => Ok(SumArgument::Cores(cores)),
+            ("cores", _, Some(cores)) => Ok(SumArgument::Cores {
+                cores,
+                rings: read_rings(argument.rings),
+            }),
             ("prices", ..) if let Some(Short(prices)) = argument.prices => {
                 Ok(SumArgument::Prices(prices))
             }

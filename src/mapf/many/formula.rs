@@ -4,6 +4,7 @@
 //! decision diagram). Each such variable implies one after it and one before it, and no two moves that
 //! use one resource may both be made. Each agent has a switch, which is assumed on.
 
+use super::rings::Rings;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Instance;
@@ -47,6 +48,7 @@ impl<'a> Formula<'a> {
         instance: &'a Instance,
         members: &[Limit],
         routes: &[Route],
+        rings: &Rings,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let (sat, lease) = (Sat::new(budget), budget.empty_lease());
@@ -62,6 +64,7 @@ impl<'a> Formula<'a> {
             .iter()
             .try_for_each(|&member| formula.add_diagram(member, &mut meter))?;
         formula.forbid_conflicts(routes, &mut meter)?;
+        formula.forbid_rings(&rings.0)?;
         Ok(formula)
     }
 
@@ -204,9 +207,13 @@ impl<'a> Formula<'a> {
         Ok(())
     }
 
-    /// Forbids the members to move at once from each node of `ring` to the next, in any step.
-    pub fn forbid_ring(&mut self, ring: &[Node]) -> Result<(), Stop> {
-        for time in 1..self.diagrams.iter().map(Vec::len).max().unwrap_or(0) {
+    /// Forbids the members to move at once from each node of a ring to the next, in any step.
+    pub fn forbid_rings(&mut self, rings: &[Vec<Node>]) -> Result<(), Stop> {
+        let times = 1..self.diagrams.iter().map(Vec::len).max().unwrap_or(0);
+        for (ring, time) in rings
+            .iter()
+            .flat_map(|ring| times.clone().map(move |time| (ring, time)))
+        {
             let mut are_unused = Vec::new();
             for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
                 let is_used = self.sat.variable()?;

@@ -22,6 +22,8 @@ use crate::mapf::route::{Route, drop_final_waits, space_out};
 use crate::mapf::rules::Rules;
 use crate::model::Proof;
 
+/// The first search gets so many times the work of an easy plan.
+const FIRST_SPELL: u64 = 4;
 /// A position's bookkeeping, apart from its nodes and its order.
 const POSITION_OVERHEAD: usize = 256;
 
@@ -30,10 +32,13 @@ pub(super) fn easy_work(instance: &Instance, bound: u32) -> u64 {
     32 * instance.agents.len() as u64 * (10 * u64::from(bound) + 20)
 }
 
-/// Runs the search to its first plan, and then afresh with other random choices.
+/// Runs the search afresh with other random choices after each plan, and after ever longer spells
+/// without one, since an early choice can leave a tangle that takes very long to undo.
 #[derive(Default)]
 pub(super) struct Planner<'a> {
     search: Option<Lacam<'a>>,
+    work: u64,
+    restarts: u32,
     pub plans_found: u32,
 }
 
@@ -50,7 +55,16 @@ impl<'a> Method<'a> for Planner<'a> {
                 desk.incumbent.offer(routes)?;
             }
             Search::Exhausted => desk.incumbent.refute(Proof::Search),
-            Search::Unfinished => self.search = Some(search),
+            Search::Unfinished => {
+                self.work += work;
+                if self.work >> self.restarts
+                    < FIRST_SPELL * easy_work(desk.instance, desk.incumbent.bound())
+                {
+                    self.search = Some(search);
+                } else {
+                    self.restarts += 1;
+                }
+            }
         }
         Ok(())
     }

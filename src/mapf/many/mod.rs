@@ -19,6 +19,7 @@ mod pibt;
 mod policy;
 mod portfolio;
 mod preparation;
+mod rings;
 mod routing;
 mod satisfier;
 mod sum;

@@ -155,7 +155,7 @@ impl<'a> Portfolio<'a> {
         Situation {
             role: self.role,
             objective: incumbent.objective,
-            rules: self.desk.instance.rules,
+
             has_like_agents: self.desk.instance.has_like_agents,
             wants_shorter: sum.is_none()
                 || (incumbent.objective.counts_length()

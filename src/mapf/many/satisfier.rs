@@ -6,10 +6,9 @@
 
 use super::formula::Formula;
 use super::method::{Desk, Method};
-use crate::board::Node;
+use super::rings::Rings;
 use crate::limits::{Budget, Stop};
-use crate::mapf::route::{Route, makespan, move_at};
-use crate::mapf::rules::Rules;
+use crate::mapf::route::Route;
 use crate::model::Proof;
 
 pub(super) struct Satisfier<'a> {
@@ -17,8 +16,7 @@ pub(super) struct Satisfier<'a> {
     group: Vec<usize>,
     /// With its horizon.
     formula: Option<(u32, Formula<'a>)>,
-    /// Rings are too many to forbid them all, so these are the ones that a plan has tried.
-    rings: Vec<Vec<Node>>,
+    rings: Rings,
 }
 
 /// Only for the group of all the agents.
@@ -34,7 +32,7 @@ impl<'a> Satisfier<'a> {
         Self {
             group,
             formula: None,
-            rings: Vec::new(),
+            rings: Rings::default(),
         }
     }
 
@@ -48,54 +46,26 @@ impl<'a> Satisfier<'a> {
         let (instance, horizon) = (desk.instance, desk.incumbent.bound());
         budget.check()?;
         let kept = self.formula.take().filter(|kept| kept.0 == horizon);
-        let mut formula = match kept {
-            Some((_, formula)) => formula,
-            None => {
-                let members = Vec::from_iter(self.group.iter().map(|&agent| (agent, horizon)));
-                let mut formula = Formula::new(instance, &members, &[], budget)?;
-                self.rings
-                    .iter()
-                    .try_for_each(|ring| formula.forbid_ring(ring))?;
-                formula
-            }
-        };
+        let members = Vec::from_iter(self.group.iter().map(|&agent| (agent, horizon)));
+        let afresh = || Formula::new(instance, &members, &[], &self.rings, budget);
+        let mut formula = kept.map_or_else(afresh, |kept| Ok(kept.1))?;
         match budget.for_work(work, |budget| formula.solve(&[], budget))? {
             None => {}
             Some(Some(_)) => {
-                let cells =
-                    |ring: &Vec<Node>| ring.iter().map(|&node| instance.graph.cell(node)).collect();
-                let (pieces, rings) = (self.group.clone(), self.rings.iter().map(cells).collect());
+                let (pieces, rings) = (self.group.clone(), self.rings.cells(&instance.graph));
                 desk.incumbent
                     .raise_bound(horizon + 1, Proof::Formula { pieces, rings });
             }
             Some(None) => {
                 let routes = Vec::from_iter(formula.routes());
-                let Some(ring) = first_ring(instance.rules, &routes) else {
+                let known = self.rings.0.len();
+                if self.rings.learn(instance.rules, &routes).is_none() {
                     return Ok(Some(routes));
-                };
-                formula.forbid_ring(&ring)?;
-                self.rings.push(ring);
+                }
+                formula.forbid_rings(&self.rings.0[known..])?;
             }
         }
         self.formula = Some((horizon, formula));
         Ok(None)
     }
-}
-
-/// The nodes of a ring that the rules forbid, in the order in which its agents move.
-fn first_ring(rules: Rules, routes: &[Route]) -> Option<Vec<Node>> {
-    (1..=makespan(routes) as usize).find_map(|time| {
-        let steps = routes.iter().map(|route| move_at(route, time));
-        let onward = |node| Some(steps.clone().find(|step| step.from == node)?.to);
-        let first = steps
-            .clone()
-            .find(|&step| rules.closes_ring(step, onward))?
-            .from;
-        Some(
-            std::iter::successors(Some(first), |&node| {
-                onward(node).filter(|&next| next != first)
-            })
-            .collect(),
-        )
-    })
 }

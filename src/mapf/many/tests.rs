@@ -5,18 +5,21 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::incumbent::Incumbent;
-use super::lacam::{Lacam, Search};
-use super::method::Desk;
+use super::lacam::{Lacam, Planner, Search};
+use super::method::{Desk, Method};
 use super::negotiation::Negotiation;
 use super::policy::Cycles;
 use super::routing::Strips;
-use super::{bottleneck, groups, portfolio, prepare};
+use super::satisfier::Satisfier;
+use super::{bottleneck, groups, portfolio, prepare, raise_first_bounds};
 use crate::board::simd::{Level, every_level};
 use crate::limits::Budget;
 use crate::mapf::instance::Instance;
 use crate::mapf::route::{Route, makespan, plan_of};
 use crate::mapf::tests::{random_puzzle, with_random_pieces};
-use crate::{Algorithm, Cell, Grid, Limits, MapfPuzzle, Options, Proof, Status, check, mapf};
+use crate::{
+    Algorithm, Arrow, Cell, Claim, Grid, Limits, MapfPuzzle, Options, Proof, Status, check, mapf,
+};
 
 /// By the textbook search, which the tests of `mapf` hold to a naive one.
 fn exact_length(puzzle: &MapfPuzzle) -> Option<u32> {
@@ -26,7 +29,7 @@ fn exact_length(puzzle: &MapfPuzzle) -> Option<u32> {
 }
 
 /// Up to six agents on up to 16 cells. Every third has a door in a wall, and every fourth lies in
-/// a board too wide for the bit-parallel search.
+/// a board too wide for the bit-parallel search. Each rule is changed in a quarter of them.
 pub(super) fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = MapfPuzzle> {
     let mut rng = Rng::with_seed(seed);
     (0..count).map(move |round| {
@@ -43,20 +46,53 @@ pub(super) fn crowded_puzzles(seed: u64, count: usize) -> impl Iterator<Item = M
         let wide = Grid::from_fn(20, 4, |cell| {
             puzzle.grid().is_free(cell) || (round % 4 == 0 && cell.x == 19)
         });
-        MapfPuzzle::new(wide, puzzle.starts().to_vec(), puzzle.goals().to_vec()).unwrap()
+        let [following, rotation, is_open, is_named] = [(); 4].map(|()| rng.u8(0..4) > 0);
+        let wide = wide.with_arrows(|_| {
+            Arrow::from_mark(rng.choice("<>^v............".chars().collect::<Vec<_>>())?)
+                .filter(|_| !is_open)
+        });
+        let kinds = (0..puzzle.starts().len())
+            .map(|agent| if is_named { agent } else { rng.usize(..2) }.to_string());
+        MapfPuzzle::new(wide, puzzle.starts().to_vec(), puzzle.goals().to_vec())
+            .and_then(|puzzle| puzzle.with_kinds(kinds))
+            .unwrap()
+            .with_following(following)
+            .with_rotation(rotation)
     })
 }
 
-/// Runs `test` unless distances alone settle the puzzle.
+/// Runs `test` unless distances alone settle the puzzle, and returns the proof of the bound.
 pub(super) fn with_instance(
     puzzle: &MapfPuzzle,
     test: impl FnOnce(&Instance, &Incumbent<'_>, &Budget),
-) {
+) -> Proof {
     let (options, budget) = (Options::new(), Budget::new(&Limits::new()));
     let incumbent = Incumbent::new(puzzle, &options, &budget, Instant::now());
+    raise_first_bounds(puzzle, &incumbent);
     if let Some(instance) = prepare(puzzle, 1, &incumbent, &budget).unwrap() {
         test(&instance, &incumbent, &budget);
     }
+    incumbent.finish().proof
+}
+
+pub(super) fn desk<'a>(instance: &'a Instance, incumbent: &'a Incumbent<'a>) -> Desk<'a> {
+    Desk {
+        instance,
+        incumbent,
+        strips: None,
+        level: Level::new(),
+        rng: Rng::with_seed(0),
+        at_bound: None,
+        cycles: Cycles::First,
+    }
+}
+
+/// Most of the kinds, each whole.
+fn random_group(puzzle: &MapfPuzzle, rng: &mut Rng) -> Vec<usize> {
+    let (kinds, chosen) = (puzzle.kind_numbers(), rng.u8(..) | rng.u8(..));
+    (0..kinds.len())
+        .filter(|&agent| chosen >> kinds[agent] & 1 == 1)
+        .collect()
 }
 
 pub(super) fn assert_legal(puzzle: &MapfPuzzle, instance: &Instance, routes: &[Route]) {
@@ -153,21 +189,10 @@ fn no_bottleneck_or_group_claims_too_much() {
             assert!(counted <= expected, "{puzzle:?}");
             by_counting += usize::from(counted > by_distance);
 
-            let group: Vec<usize> = (0..instance.agents.len())
-                .filter(|_| rng.u8(0..4) > 0)
-                .collect();
-            let desk = Desk {
-                instance,
-                incumbent,
-                strips: None,
-                level: Level::new(),
-                rng: rng.fork(),
-                at_bound: None,
-                cycles: Cycles::First,
-            };
-            let routes = groups::solve(&group, &desk, budget).unwrap();
+            let group = random_group(&puzzle, &mut rng);
+            let routes = groups::solve(&group, &desk(instance, incumbent), budget).unwrap();
             assert!(
-                incumbent.bound() <= expected && (routes.is_some() || expected == u32::MAX),
+                incumbent.bound() <= expected && (routes.is_some() || incumbent.is_settled()),
                 "{puzzle:?}"
             );
             by_group += usize::from(incumbent.bound() > counted);
@@ -176,6 +201,43 @@ fn no_bottleneck_or_group_claims_too_much() {
     assert!(
         by_counting > 100 && by_group > 100,
         "{by_counting} by counting, {by_group} by a group"
+    );
+}
+
+#[test]
+fn the_formula_gives_a_group_its_least_makespan_and_a_proof() {
+    let (mut rng, mut proved, mut with_rings) = (Rng::with_seed(0), 0, 0);
+    for puzzle in crowded_puzzles(8, 3000) {
+        let group = random_group(&puzzle, &mut rng);
+        let Some(least) = exact_length(&puzzle.for_group(&group).unwrap()) else {
+            continue;
+        };
+        let proof = with_instance(&puzzle, |instance, incumbent, budget| {
+            let (mut satisfier, desk) = (Satisfier::new(group), desk(instance, incumbent));
+            let expected = incumbent.bound().max(least);
+            while satisfier.ask(&desk, 1 << 16, budget).unwrap().is_none() {
+                assert!(incumbent.bound() <= expected, "{puzzle:?}");
+            }
+            assert_eq!(incumbent.bound(), expected, "{puzzle:?}");
+        });
+        if let Proof::Formula { rings, .. } = &proof {
+            (proved, with_rings) = (proved + 1, with_rings + usize::from(!rings.is_empty()));
+            let mut claim = Claim::from(mapf::solve(&puzzle, &Options::new()).unwrap());
+            for (bound, holds) in [(least, true), (least + 1, false)] {
+                claim.lower_bound = Some(bound);
+                let verdict = check::certificate(
+                    &puzzle.clone().into(),
+                    &claim,
+                    &proof.clone().into(),
+                    &Limits::new(),
+                );
+                assert_eq!(verdict.is_ok(), holds, "{puzzle:?}");
+            }
+        }
+    }
+    assert!(
+        proved > 200 && with_rings > 5,
+        "{proved} proofs, {with_rings} with rings"
     );
 }
 
@@ -198,6 +260,42 @@ fn the_quick_planner_runs_out_only_where_there_is_no_plan() {
         });
     }
     assert!(exhausted > 100);
+}
+
+/// A maze with no loops and corridors one cell wide, a twelfth full, where agents must pass at junctions.
+#[test]
+fn the_quick_planner_sorts_a_crowd_in_a_tree() {
+    for seed in 0..3 {
+        let (mut rng, mut is_free) = (Rng::with_seed(seed), [[false; 49]; 49]);
+        let mut trail = vec![Cell::new(0, 0)];
+        while let Some(&here) = trail.last() {
+            is_free[usize::from(here.y)][usize::from(here.x)] = true;
+            let around = [(2, 0), (-2, 0), (0, 2), (0, -2)]
+                .into_iter()
+                .filter_map(|offset| here.offset(offset));
+            let fresh = around.filter(|next| {
+                next.x.max(next.y) < 49 && !is_free[usize::from(next.y)][usize::from(next.x)]
+            });
+            let Some(next) = rng.choice(Vec::from_iter(fresh)) else {
+                trail.pop();
+                continue;
+            };
+            is_free[usize::from(here.y.midpoint(next.y))][usize::from(here.x.midpoint(next.x))] =
+                true;
+            trail.push(next);
+        }
+        let grid = Grid::from_fn(49, 49, |cell| {
+            is_free[usize::from(cell.y)][usize::from(cell.x)]
+        });
+        let puzzle = with_random_pieces(&mut rng, grid, 100);
+        with_instance(&puzzle, |instance, incumbent, budget| {
+            let (mut planner, mut desk) = (Planner::default(), desk(instance, incumbent));
+            while planner.plans_found == 0 && budget.work_done() < 1 << 29 {
+                planner.take_turn(&mut desk, 1 << 22, budget).unwrap();
+            }
+            assert_legal(&puzzle, instance, &incumbent.routes().unwrap());
+        });
+    }
 }
 
 /// A door that 60 agents fight over fills the counts of its cells, and the board spans several strips.

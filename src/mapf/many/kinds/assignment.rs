@@ -13,12 +13,15 @@ use crate::limits::{Budget, Lease, Meter, Stop};
 const FIRST_CANDIDATES: usize = 4;
 const GROWTH: usize = 3;
 
+/// A goal, and the steps to it.
+type Candidate = (u32, u32);
+
 /// Agents and goals are numbered within the kind.
 pub(super) struct Candidates<'a, 'b> {
     starts: Vec<Node>,
     goals: HashMap<Node, u32>,
-    /// For each agent: its nearest goals with their distances, and whether it can reach no others.
-    lists: Vec<(Vec<(u32, u32)>, bool)>,
+    /// For each agent: its nearest goals, and whether it can reach no others.
+    lists: Vec<(Vec<Candidate>, bool)>,
     explorer: &'a mut Explorer<'b>,
     meter: Meter<'a>,
     lease: Lease,
@@ -129,7 +132,7 @@ impl<'a, 'b> Candidates<'a, 'b> {
     }
 
     /// The list of `agent`, made longer than `known` unless it is whole.
-    fn beyond(&mut self, agent: usize, known: usize) -> Result<(&[(u32, u32)], bool), Stop> {
+    fn beyond(&mut self, agent: usize, known: usize) -> Result<(&[Candidate], bool), Stop> {
         let (list, is_whole) = &mut self.lists[agent];
         if list.len() == known && !*is_whole {
             let (wanted, goals) = (

@@ -3,7 +3,6 @@
 //! Each method has a weight in each situation, and gets work in proportion to it. So on one thread
 //! a seed always gives the same plan.
 
-use crate::mapf::rules::Rules;
 use crate::model::Objective;
 
 /// A turn is a fraction of the work so far, within these limits: from microseconds to milliseconds.
@@ -69,7 +68,7 @@ impl Choice {
     }
 
     /// Whether it can take the question at all. Those for the length serve any, since they find a first plan or refute it.
-    fn supports(self, now: &Situation) -> bool {
+    pub fn supports(self, now: &Situation) -> bool {
         let &Situation {
             objective, agents, ..
         } = now;
@@ -79,8 +78,7 @@ impl Choice {
             Self::Everyone => agents <= FEW_AGENTS || now.is_small(),
             Self::Satisfier => now.is_small(),
             Self::Annealing | Self::Chains => objective.counts_sum(),
-            Self::Tolls => objective.counts_sum() && !now.has_like_agents,
-            Self::Cores => Self::Tolls.supports(now) && now.rules != Rules::NoRotation,
+            Self::Tolls | Self::Cores => objective.counts_sum() && !now.has_like_agents,
             Self::Exact => objective.counts_sum() && agents <= MAX_EXACT_AGENTS,
         }
     }
@@ -112,7 +110,6 @@ pub(super) enum Cycles {
 pub(super) struct Situation {
     pub role: Role,
     pub objective: Objective,
-    pub rules: Rules,
     pub has_like_agents: bool,
     pub agents: usize,
     /// The free ones.

@@ -3,9 +3,10 @@ use super::*;
 const CROWD: Situation = Situation {
     role: Role::Alone,
     objective: Objective::Makespan,
-    rules: Rules::Standard,
+
     has_like_agents: false,
     agents: 500,
+    cells: 2000,
     wants_shorter: true,
     sum_gap: 0,
     cycles: Cycles::First,
@@ -14,6 +15,7 @@ const CROWD: Situation = Situation {
     plans_found: 1,
     at_bound: None,
     group_allowance: LEAST_TURN,
+    everyone_allowance: LEAST_TURN,
     has_time_limit: false,
     work_done: 0,
     work_at_last_gain: 0,
@@ -25,6 +27,7 @@ fn stalled(fewest_unsettled: usize) -> Situation {
             work: HEAD_START,
             fewest_unsettled,
             is_stalled: true,
+            is_jammed: true,
         }),
         ..CROWD
     }
@@ -58,9 +61,9 @@ fn work_follows_the_weights() {
             has_plan: false,
             ..CROWD
         }),
-        [73, 27, 0, 0]
+        [91, 9, 0, 0]
     );
-    assert_eq!(shares(stalled(100)), [0, 3, 94, 3]);
+    assert_eq!(shares(stalled(100)), [0, 1, 98, 1]);
     assert_eq!(shares(stalled(2)), [0, 17, 67, 17]);
     assert_eq!(
         shares(Situation {
@@ -74,7 +77,7 @@ fn work_follows_the_weights() {
             agents: 5,
             ..stalled(2)
         }),
-        [0, 5, 19, 76]
+        [0, 4, 16, 64]
     );
     assert_eq!(
         shares(Situation {
@@ -82,6 +85,30 @@ fn work_follows_the_weights() {
             ..stalled(2)
         }),
         [0, 33, 67, 0]
+    );
+}
+
+#[test]
+fn a_large_jam_cuts_the_head_start_short() {
+    let between = |fewest_unsettled, is_jammed| {
+        let headway = Headway {
+            work: HEAD_START / 4,
+            fewest_unsettled,
+            is_stalled: false,
+            is_jammed,
+        };
+        shares(
+            Policy::default(),
+            Situation {
+                at_bound: Some(headway),
+                ..CROWD
+            },
+            [Choice::Between],
+        )[0]
+    };
+    assert_eq!(
+        [between(500, false), between(50, true), between(500, true)],
+        [0, 0, 91]
     );
 }
 
@@ -122,7 +149,7 @@ fn a_method_out_of_memory_gets_one_more_try() {
     }
     assert_eq!(
         shares(policy, CROWD, [Choice::Planner, Choice::AtBound]),
-        [49, 0]
+        [20, 0]
     );
 }
 

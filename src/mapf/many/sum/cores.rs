@@ -11,6 +11,7 @@ use crate::mapf::instance::Instance;
 use crate::mapf::many::formula::{Formula, Limit};
 use crate::mapf::many::method::{Desk, Method};
 use crate::mapf::many::policy;
+use crate::mapf::many::rings::Rings;
 use crate::mapf::route::{Route, move_at};
 use crate::mapf::rules::Rules;
 use crate::model::SumArgument;
@@ -22,6 +23,7 @@ const MAX_STRIDE: u32 = 16;
 
 pub(in crate::mapf::many) struct Cores {
     cores: Vec<Vec<Limit>>,
+    rings: Rings,
     /// How many of them the bound has taken in. It is renewed at least whenever they have doubled.
     counted: usize,
     hitting_sets: Option<HittingSets>,
@@ -65,6 +67,7 @@ impl Cores {
         let (cores, latest, routes, waiting) = Default::default();
         Self {
             cores,
+            rings: Rings::default(),
             counted: 0,
             hitting_sets: None,
             horizon: None,
@@ -102,8 +105,9 @@ impl Cores {
             .for_each(|(agent, delay)| self.latest[agent] += delay);
         self.counted = self.cores.len();
         let bound = self.latest.iter().map(|&latest| u64::from(latest)).sum();
+        let (cores, rings) = (self.cores.clone(), self.rings.cells(&desk.instance.graph));
         desk.incumbent
-            .raise_sum_bound(bound, SumArgument::Cores(self.cores.clone()));
+            .raise_sum_bound(bound, SumArgument::Cores { cores, rings });
 
         self.routes.resize(agents.len(), Route::new());
         let late = self
@@ -126,7 +130,7 @@ impl Cores {
         let (mut members, mut outside) = (vec![(agent, self.latest[agent])], self.routes.clone());
         loop {
             let (mut formula, mut ignored) = (
-                Formula::new(instance, &members, &outside, budget)?,
+                Formula::new(instance, &members, &outside, &self.rings, budget)?,
                 Vec::new(),
             );
             while let Some(blame) = formula.solve(&ignored, budget)? {
@@ -138,6 +142,7 @@ impl Cores {
                             .map(|member| members[member])
                             .collect(),
                         self.horizon,
+                        &self.rings,
                         instance,
                         budget,
                     )?;
@@ -153,11 +158,17 @@ impl Cores {
                     .any(|route| conflict(instance.rules, route, &outside[outsider]))
             });
             if ignored.is_empty() {
+                let mut together = outside.clone();
                 members
                     .iter()
                     .zip(routes)
-                    .for_each(|(&(member, _), route)| self.routes[member] = route);
-                return Ok(());
+                    .for_each(|(&(member, _), route)| together[member] = route);
+                let Some(ring) = self.rings.learn(instance.rules, &together) else {
+                    self.routes = together;
+                    return Ok(());
+                };
+                // A formula forbids a ring only to its members.
+                ignored.extend(ring.into_iter().filter(|&agent| !outside[agent].is_empty()));
             }
             for outsider in ignored {
                 outside[outsider].clear();
@@ -176,13 +187,14 @@ fn conflict(rules: Rules, first: &[u32], second: &[u32]) -> bool {
 fn widen(
     mut core: Vec<Limit>,
     horizon: Option<u32>,
+    rings: &Rings,
     instance: &Instance,
     budget: &Budget,
 ) -> Result<Vec<Limit>, Stop> {
     let effort = LEAST_EFFORT + budget.work_spent();
     let is_core = |limits: &[Limit]| -> Result<bool, Stop> {
         let blame = budget.for_work(effort, |budget| {
-            Formula::new(instance, limits, &[], budget)?.solve(&[], budget)
+            Formula::new(instance, limits, &[], rings, budget)?.solve(&[], budget)
         })?;
         Ok(blame.flatten().is_some())
     };

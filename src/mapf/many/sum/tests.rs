@@ -1,16 +1,16 @@
 //! Holds each method, alone, to the exact search. The library's tests hold that to a naive one.
 
-use fastrand::Rng;
-
 use super::{Annealing, Chains, Cores, Exact, Tolls};
 use crate::board::simd::{Level, every_level};
 use crate::mapf::instance::Instance;
 use crate::mapf::many::incumbent::Incumbent;
 use crate::mapf::many::lacam::Planner;
 use crate::mapf::many::method::{Desk, Method};
-use crate::mapf::many::policy::Cycles;
+use crate::mapf::many::policy::{Choice, Situation};
 use crate::mapf::many::routing::Strips;
-use crate::mapf::many::tests::{assert_legal, crowded_puzzles, run_on_threads, with_instance};
+use crate::mapf::many::tests::{
+    assert_legal, crowded_puzzles, desk, run_on_threads, with_instance,
+};
 use crate::{MapfPuzzle, Objective};
 
 type Make = for<'a> fn(&'a Instance) -> Box<dyn Method<'a> + 'a>;
@@ -23,15 +23,11 @@ fn progress(puzzle: &MapfPuzzle, make: Make, work: u64, level: Level) -> Option<
     with_instance(puzzle, |instance, incumbent, budget| {
         let standing =
             |incumbent: &Incumbent<'_>| incumbent.sum().map(|sum| (incumbent.sum_bound(), sum));
-        let (strips, rng) = (Strips::new(instance, budget).unwrap(), Rng::with_seed(0));
+        let strips = Strips::new(instance, budget).unwrap();
         let mut desk = Desk {
-            instance,
-            incumbent,
             strips: Some(&strips),
             level,
-            rng,
-            at_bound: None,
-            cycles: Cycles::First,
+            ..desk(instance, incumbent)
         };
         Planner::default()
             .take_turn(&mut desk, u64::MAX, budget)
@@ -61,15 +57,22 @@ fn solvable_puzzles(seed: u64, count: usize) -> impl Iterator<Item = (MapfPuzzle
 
 #[test]
 fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
-    let methods: [Make; 4] = [
-        |_| Box::new(None::<Annealing<'_>>),
-        |_| Box::new(None::<Chains<'_>>),
-        |_| Box::new(None::<Tolls<'_>>),
-        |_| Box::new(Cores::new()),
+    let methods: [(Choice, Make); 4] = [
+        (Choice::Annealing, |_| Box::new(None::<Annealing<'_>>)),
+        (Choice::Chains, |_| Box::new(None::<Chains<'_>>)),
+        (Choice::Tolls, |_| Box::new(None::<Tolls<'_>>)),
+        (Choice::Cores, |_| Box::new(Cores::new())),
     ];
     let (levels, mut reached) = (every_level(), [0; 4]);
-    for (round, (puzzle, least)) in solvable_puzzles(1, 600).enumerate() {
-        for (make, reached) in methods.into_iter().zip(&mut reached) {
+    for (round, (puzzle, least)) in solvable_puzzles(1, 1200).enumerate() {
+        let question = Situation {
+            objective: puzzle.objective(),
+
+            has_like_agents: puzzle.has_like_pieces(),
+            ..Situation::default()
+        };
+        let methods = methods.into_iter().zip(&mut reached);
+        for ((_, make), reached) in methods.filter(|((choice, _), _)| choice.supports(&question)) {
             let [before, (bound, sum)] =
                 progress(&puzzle, make, 1 << 17, levels[round % levels.len()]).unwrap();
             assert!(
