@@ -52,15 +52,18 @@ impl Graph {
                     continue;
                 };
                 let other = nodes[grid.index(earlier)];
+                let Some(backward) = &mut backward else {
+                    forward.add(node, other);
+                    forward.add(other, node);
+                    continue;
+                };
                 for (from, to, origin, way) in [
                     (node, other, cell, (dx, dy)),
                     (other, node, earlier, (-dx, -dy)),
                 ] {
-                    if backward.is_none() || grid.step(origin, way).is_some() {
+                    if grid.step(origin, way).is_some() {
                         forward.add(from, to);
-                        backward
-                            .iter_mut()
-                            .for_each(|backward| backward.add(to, from));
+                        backward.add(to, from);
                     }
                 }
             }

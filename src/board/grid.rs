@@ -160,15 +160,13 @@ impl Grid {
 
     /// Row `y` drawn with `#`, `.` and arrows.
     pub(crate) fn drawn_row(&self, y: u16) -> String {
-        (0..self.width)
-            .map(|x| {
-                if self.is_free(Cell::new(x, y)) {
-                    self.arrow(Cell::new(x, y)).map_or('.', Arrow::mark)
-                } else {
-                    '#'
-                }
-            })
-            .collect()
+        let mut row = vec![b'#'; self.width.into()];
+        for (first, &word) in (0..).step_by(64).zip(self.row(y)) {
+            for x in ones(word).map(|bit| first + bit) {
+                row[x] = self.arrow(Cell::new(x as u16, y)).map_or('.', Arrow::mark) as u8;
+            }
+        }
+        String::from_utf8(row).unwrap_or_default()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The proofs that need only a few searches of the board. Each gives the bound that it shows.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use super::floor::{Labels, NEVER};
 use super::simultaneous::Time;
@@ -33,7 +33,7 @@ pub(super) fn walls(puzzle: &Puzzle, budget: &Budget) -> Result<Bound, Stop> {
     Ok(surplus.values().all(|&count| count == 0).then_some(0))
 }
 
-/// For pieces that move at once, each to its own goal: `count` of them must each stand on one of `cells` at some time.
+/// For pieces that move at once: `count` of them must each stand on one of `cells` at some time.
 /// If all those need `a` steps to get there and `b` more to get home, the last to come is home no
 /// sooner than `a + ceil(count / cells) - 1 + b`. Without following, each turn on a cell takes two steps.
 pub(super) fn bottleneck(
@@ -50,12 +50,17 @@ pub(super) fn bottleneck(
     } else {
         2
     };
-    let ends = puzzle.starts().iter().zip(puzzle.goals());
-    let must_pass = ends.filter(|&(&start, &goal)| {
-        regions.at(start) != regions.at(goal) || distances.at(start) == 0
+    let kinds = puzzle.kind_numbers();
+    let (mut homes, mut nearest) = (HashSet::new(), vec![NEVER; kinds.len()]);
+    for (&goal, &kind) in puzzle.goals().iter().zip(kinds) {
+        homes.insert((regions.at(goal), kind));
+        nearest[kind] = nearest[kind].min(onward.at(goal));
+    }
+    let must_pass = (puzzle.starts().iter().zip(kinds)).filter(|&(&start, &kind)| {
+        !homes.contains(&(regions.at(start), kind)) || distances.at(start) == 0
     });
     let mut legs =
-        Vec::from_iter(must_pass.map(|(&start, &goal)| (distances.at(start), onward.at(goal))));
+        Vec::from_iter(must_pass.map(|(&start, &kind)| (distances.at(start), nearest[kind])));
     legs.retain(|&(there, home)| there != NEVER && home != NEVER);
     legs.sort_unstable();
     // The `count` longest ways home, among those with at least this long a way there.

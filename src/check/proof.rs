@@ -2,7 +2,7 @@
 
 use super::counting::{self, Bound};
 use super::trips::Trips;
-use super::unproved::{Unproved, require, require_own_goals};
+use super::unproved::{Unproved, require};
 use super::{cut, formula, search, sum};
 use crate::limits::{Budget, Limits};
 use crate::model::{Certificate, Claim, Proof, Puzzle};
@@ -109,7 +109,7 @@ fn bound_shown(
             cut::bound_shown(require_mapf()?, pieces, spots, claimed, budget)?
         }
         Proof::Bottleneck { cells, pieces } => {
-            require_own_goals(require_mapf()?)?;
+            require_mapf()?;
             require(
                 cells.iter().all(|&cell| puzzle.grid().is_free(cell)),
                 "it names a cell that is not free",

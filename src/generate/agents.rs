@@ -4,9 +4,12 @@ use fastrand::Rng;
 
 use super::GenerateError;
 use super::random::choose;
-use crate::board::{Graph, Grid};
+use crate::board::{Graph, Grid, Node, UNREACHABLE};
 use crate::limits::{Budget, Limits, Stop};
 use crate::model::MapfPuzzle;
+
+/// On a board with lanes, the cells that are tried as the middle of a large part.
+const PIVOTS: usize = 32;
 
 /// Places `count` agents in the largest connected part of `grid`. Starts are distinct and so are
 /// goals; where there is room, no start is a goal either. The agents may still block each other.
@@ -41,8 +44,11 @@ pub fn agents(grid: &Grid, count: usize, seed: u64) -> Result<MapfPuzzle, Genera
 
 fn largest_region(grid: &Grid) -> Result<Vec<crate::Cell>, Stop> {
     let budget = Budget::new(&Limits::new());
-    let labels =
-        Graph::new(grid, &budget)?.regions(&[], &mut budget.empty_lease(), &mut budget.meter())?;
+    let graph = Graph::new(grid, &budget)?;
+    if grid.has_arrows() {
+        return large_circuit(&graph, &budget);
+    }
+    let labels = graph.regions(&[], &mut budget.empty_lease(), &mut budget.meter())?;
     let mut sizes = vec![0u32; labels.len()];
     labels.iter().for_each(|&label| sizes[label as usize] += 1);
     let largest = (0..)
@@ -55,4 +61,25 @@ fn largest_region(grid: &Grid) -> Result<Vec<crate::Cell>, Stop> {
         .filter(|&(_, label)| Some(label) == largest)
         .map(|(cell, _)| cell)
         .collect())
+}
+
+/// The most cells that can all reach each other, among the parts round some cells spread over the board.
+fn large_circuit(graph: &Graph, budget: &Budget) -> Result<Vec<crate::Cell>, Stop> {
+    let mut largest = Vec::new();
+    for pivot in (0..graph.len() as Node).step_by(graph.len().div_ceil(PIVOTS)) {
+        let (mut lease, mut meter) = (budget.empty_lease(), budget.meter());
+        let there = graph
+            .forward()
+            .distances(&[pivot], &mut lease, &mut meter)?;
+        let back = graph
+            .backward()
+            .distances(&[pivot], &mut lease, &mut meter)?;
+        let part = (0..graph.len()).filter(|&node| there[node].max(back[node]) != UNREACHABLE);
+        largest = std::cmp::max_by_key(
+            largest,
+            Vec::from_iter(part.map(|node| graph.cell(node as Node))),
+            Vec::len,
+        );
+    }
+    Ok(largest)
 }

@@ -282,8 +282,13 @@ impl<'a> Steps<'a> {
                 (choice.from, choice.untried) = (from, links.moves(from));
             }
         };
-        if self.pieces == 3 {
-            // The contest's size, with every index a constant.
+        if self.pieces == 3 && self.rules == Rules::Standard && to_go.is_empty() {
+            // The contest's case, with these and every index as constants.
+            let expansion = Expansion {
+                rules: Rules::Standard,
+                to_go: &[],
+                ..expansion
+            };
             let mut choices = [Choice::default(); 3];
             begin(&mut choices);
             return expansion.finish_three(&mut choices, 0, Chosen::default(), next);

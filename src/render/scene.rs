@@ -147,17 +147,23 @@ impl<'a> Scene<'a> {
         } else {
             "step"
         };
+        let horizon = self.record.claim.sum_horizon;
+        let within = horizon.map_or_else(String::new, |steps| {
+            format!(" within {}", counted(steps, unit))
+        });
         let (length, bound) = (counted(length.unwrap_or(0), unit), lower_bound.unwrap_or(0));
         match status {
             _ if self.fault.is_some() => "This record is faulty".into(),
             Status::Optimal if objective == Objective::SumOfCosts => {
-                format!("Optimal: a sum of costs of {sum}, and no plan has less")
+                format!("Optimal: a sum of costs of {sum}, and no plan{within} has less")
             }
             Status::Optimal if objective.counts_sum() => {
                 format!("Optimal: {length}, and among the shortest plans the least sum, {sum}")
             }
             Status::Feasible if objective == Objective::SumOfCosts => {
-                format!("Feasible: a sum of costs of {sum}; the least is at least {sum_bound}")
+                format!(
+                    "Feasible: a sum of costs of {sum}; the least{within} is at least {sum_bound}"
+                )
             }
             Status::Feasible if lower_bound == self.record.claim.length => {
                 format!(

@@ -32,7 +32,7 @@ impl Notation {
             }
             Proof::Group(pieces) => format!("exact search over {} alone", self.group(pieces)),
             Proof::Cut { pieces, .. } => format!(
-                "a cut: of {} {}s, at most {} can be home sooner",
+                "a cut: of {} {}s, at most {} can be home in time",
                 pieces.len(),
                 self.noun(),
                 pieces.len().saturating_sub(1)

@@ -34,6 +34,27 @@ fn each_objective_is_proved_and_checked() {
 }
 
 #[test]
+fn a_least_sum_under_a_move_bound_is_not_called_the_least_of_all() {
+    let request = r###"{"puzzle":{"rules":"mapf","board":["..#..#..","##......"],"following":false,
+        "starts":[[6,1],[2,1],[4,0],[4,1]],"goals":[[4,0],[2,1],[7,1],[3,0]],"objective":"sum_of_costs"}}"###;
+    for (flag, sum, ending) in [
+        ("", 15, "optimal\n"),
+        (
+            "--max-moves 7",
+            16,
+            "optimal among plans of at most 7 steps\n",
+        ),
+    ] {
+        let record = answers(&format!("solve --proof {flag}"), request);
+        assert_eq!(
+            figure(&serde_json::from_str(&record).unwrap(), "sum_of_costs"),
+            sum
+        );
+        assert!(answers("verify --proofs", record).ends_with(ending));
+    }
+}
+
+#[test]
 fn a_gap_ends_the_search_with_success_and_the_history_closes_in() {
     let record = record("--objective sum-of-costs --gap 40%");
     let (sum, bound) = (

@@ -125,3 +125,43 @@ fn the_picture_has_arrows_and_a_colour_for_each_kind() {
         [3, 2]
     );
 }
+
+#[test]
+fn a_rule_outside_the_puzzle_gets_a_warning() {
+    let puzzle = json!({"rules": "mapf", "board": ["."], "starts": [], "goals": []});
+    let run = run(
+        "solve",
+        json!({"puzzle": puzzle, "following": false}).to_string(),
+    );
+    assert!(
+        run.code == 0 && run.stderr.contains("\"following\""),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn generated_trips_can_be_made_along_the_lanes() {
+    let file = scenario("rules-generate", &[">>>>>....>>>>>"], &[]);
+    for seed in 0..8 {
+        let map = file.replace(".scen", ".map");
+        fs::write(
+            &file,
+            answers(
+                &format!("generate mapf --map {map} --agents 1 --seed {seed}"),
+                "",
+            ),
+        )
+        .unwrap();
+        assert_eq!(proved(&file)["status"], "optimal");
+    }
+}
+
+#[test]
+fn like_agents_that_queue_at_a_door_are_counted() {
+    let record = proved("examples/depot.scen --no-following --interchangeable");
+    assert_eq!(
+        (&record["length"], &record["proof"]["lower_bound"]["by"]),
+        (&json!(61), &json!("bottleneck"))
+    );
+}

@@ -146,7 +146,7 @@ impl Batch<'_> {
                     && order.unknown_options.insert(key.clone())
                 {
                     let warning = format!(
-                        "case {}: the option {key:?} is unknown, and is ignored",
+                        "case {}: the option {key:?} is unknown, and is ignored; any rule belongs inside `puzzle`",
                         order.reported
                     );
                     self.reporter.process.console.warn(&warning);

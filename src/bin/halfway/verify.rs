@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use halfway::format::paths;
 use halfway::format::record::Record;
-use halfway::{Claim, Limits, Status, check};
+use halfway::{Limits, Objective, Status, check};
 
 use crate::args::VerifyArgs;
 use crate::exit::{Exit, Failure};
@@ -76,18 +76,17 @@ fn check_records(
             None => format!("no plan: its status is {}", record.claim.status),
         };
         let legality = check::claim(&record.puzzle, &record.claim);
-        let verdict = match legality
-            .map(|()| limits.as_ref().map(|limits| check_proofs(&record, limits)))
-        {
-            Err(fault) => fault_found(&fault, process),
-            Ok(None) if record.claim.plan.is_none() => plan,
-            Ok(None) => format!("ok: {plan}"),
-            Ok(Some(Ok(()))) => format!("ok: {plan}; the proof shows {}", claimed(&record.claim)),
-            Ok(Some(Err(cause))) => {
-                process.record(Exit::FaultFound);
-                format!("UNPROVED: {cause}")
-            }
-        };
+        let verdict =
+            match legality.map(|()| limits.as_ref().map(|limits| check_proofs(&record, limits))) {
+                Err(fault) => fault_found(&fault, process),
+                Ok(None) if record.claim.plan.is_none() => plan,
+                Ok(None) => format!("ok: {plan}"),
+                Ok(Some(Ok(()))) => format!("ok: {plan}; the proof shows {}", claimed(&record)),
+                Ok(Some(Err(cause))) => {
+                    process.record(Exit::FaultFound);
+                    format!("UNPROVED: {cause}")
+                }
+            };
         process
             .console
             .write(|output| writeln!(output, "record {number}: {verdict}"))?;
@@ -106,13 +105,19 @@ fn check_proofs(record: &Record, limits: &Limits) -> Result<(), String> {
     }
 }
 
-fn claimed(claim: &Claim) -> String {
+fn claimed(Record { claim, puzzle, .. }: &Record) -> String {
+    let horizon = claim
+        .sum_horizon
+        .filter(|_| puzzle.objective() == Objective::SumOfCosts || claim.status != Status::Optimal);
+    let among = horizon.map_or_else(String::new, |steps| {
+        format!(" among plans of at most {steps} steps")
+    });
     match (claim.status, claim.lower_bound) {
-        (Status::Optimal, _) => "that it is optimal".into(),
+        (Status::Optimal, _) => format!("that it is optimal{among}"),
         (_, Some(bound)) => {
             let sum = claim
                 .sum_lower_bound
-                .map(|bound| format!(", and {bound} on the sum"));
+                .map(|bound| format!(", and {bound} on the sum{among}"));
             format!("the lower bound {bound}{}", sum.unwrap_or_default())
         }
         (_, None) => "that none exists".into(),

@@ -60,7 +60,7 @@ pub struct Overrides {
     pub gap: Option<f64>,
     /// The request's own `plan`, if the reader is [resuming](RequestReader::resuming).
     pub start_from: Option<Plan>,
-    /// The other keys, which mean nothing.
+    /// The other keys, which mean nothing; and any rule that stands beside the puzzle and not in it.
     pub unknown: Vec<String>,
 }
 
@@ -136,6 +136,11 @@ struct RequestFields<'a> {
     options: Option<&'a RawValue>,
     plan: Option<&'a RawValue>,
     hops: Option<&'a RawValue>,
+    /// These belong inside the puzzle.
+    objective: Option<&'a RawValue>,
+    following: Option<&'a RawValue>,
+    rotation: Option<&'a RawValue>,
+    kinds: Option<&'a RawValue>,
 }
 
 fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<&'de RawValue>, D::Error> {
@@ -183,6 +188,17 @@ impl<'a> RequestFields<'a> {
 
     fn overrides(&self, object: Passage<'a>) -> Result<Overrides, InputError> {
         let mut overrides = Overrides::default();
+        let strays = [
+            ("objective", self.objective),
+            ("following", self.following),
+            ("rotation", self.rotation),
+            ("kinds", self.kinds),
+        ];
+        overrides.unknown.extend(
+            strays
+                .iter()
+                .filter_map(|(key, value)| value.map(|_| key.to_string())),
+        );
         let Some(options) = self.options else {
             return Ok(overrides);
         };

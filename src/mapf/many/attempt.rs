@@ -9,7 +9,7 @@ use crate::limits::{Budget, Stop};
 /// best, and for this many reroutes for each agent.
 const PATIENCE_PER_AGENT: u64 = 8;
 /// Conflicts among a few agents take some rounds to price themselves out, however few they are.
-const LEAST_PATIENCE: u64 = 64;
+const LEAST_PATIENCE: u64 = 32;
 
 pub(super) struct Attempt<'a> {
     pub negotiation: Negotiation<'a>,

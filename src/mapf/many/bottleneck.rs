@@ -1,9 +1,11 @@
 //! Lower bounds from counting the agents that must pass a narrow place.
 //!
-//! Take any `k` cells, and the agents whose start and goal they separate. Each of those must stand
+//! Take any `k` cells, and the agents that they separate from every goal of their kind. Each of those must stand
 //! on one of the cells at some time, and at most `k` can at once. If `n` of them each need at least
 //! `a` steps to get there and `b` more to get home, the last is home no sooner than
 //! `a + ceil(n / k) - 1 + b`; without following, each turn takes two steps. Which cells are tried affects only how good the bound is.
+
+use foldhash::HashSet;
 
 use super::incumbent::Incumbent;
 use crate::board::{Graph, Node, UNREACHABLE};
@@ -26,9 +28,6 @@ pub(super) fn raise_bound(
     incumbent: &Incumbent<'_>,
     budget: &Budget,
 ) -> Result<(), Stop> {
-    if instance.has_like_agents {
-        return Ok(());
-    }
     let work = LEAST_WORK + WORK_PER_STEP * instance.sum_of_distances();
     budget
         .for_work(work, |budget| try_places(instance, incumbent, budget))
@@ -110,9 +109,15 @@ fn bound_at(
 ) -> Result<Option<(u32, usize)>, Stop> {
     let mut lease = budget.empty_lease();
     let regions = instance.graph.regions(cut, &mut lease, meter)?;
-    let must_pass = instance.agents.iter().filter(|agent| {
-        let (from, to) = (regions[agent.start as usize], regions[agent.goal as usize]);
-        from != to || from == UNREACHABLE
+    let agents = instance.agents.iter().zip(instance.puzzle.kind_numbers());
+    let homes = HashSet::from_iter(
+        agents
+            .clone()
+            .map(|(agent, kind)| (regions[agent.goal as usize], kind)),
+    );
+    let must_pass = agents.clone().filter(|&(agent, kind)| {
+        let from = regions[agent.start as usize];
+        from == UNREACHABLE || !homes.contains(&(from, kind))
     });
     if must_pass.clone().nth(1).is_none() {
         return Ok(None);
@@ -131,8 +136,12 @@ fn bound_at(
         onward.as_ref().unwrap_or(&distances),
         1 + instance.rules.headway(),
     );
+    let mut nearest_goals = vec![UNREACHABLE; instance.agents.len()];
+    for (agent, &kind) in agents {
+        nearest_goals[kind] = nearest_goals[kind].min(onward[agent.goal as usize]);
+    }
     let mut legs: Vec<(u32, u32)> = must_pass
-        .map(|agent| (distances[agent.start as usize], onward[agent.goal as usize]))
+        .map(|(agent, &kind)| (distances[agent.start as usize], nearest_goals[kind]))
         .collect();
     legs.sort_unstable_by_key(|&legs| std::cmp::Reverse(legs));
     // The ways home of the agents that are at least `way_there` from the cut, longest first.

@@ -141,14 +141,14 @@ impl Groups {
     }
 }
 
-/// Like `solve`, but any plan within the bound will do. A SAT solver finds that sooner, except for a pair.
+/// Like `solve`, but any plan within the bound will do. A SAT solver finds that sooner for four or more.
 fn solve_soon(
     group: &[usize],
     desk: &Desk<'_>,
     budget: &Budget,
 ) -> Result<Option<Vec<Route>>, Stop> {
     let (mut satisfier, bound) = (Satisfier::new(group.to_vec()), desk.incumbent.bound());
-    while group.len() > 2 && desk.incumbent.bound() == bound {
+    while group.len() > 3 && desk.incumbent.bound() == bound {
         if let Some(routes) = satisfier.ask(desk, 16 * policy::LEAST_TURN, budget)? {
             return Ok(Some(routes));
         }

@@ -16,6 +16,8 @@ const JAMMED_AGENTS: usize = 40;
 const FEW_AGENTS: usize = 12;
 /// In agents times cells: a puzzle whose formula is quick to build.
 const SMALL_PUZZLE: usize = 2500;
+/// With no more cells than this for each agent, agents have few moves.
+const CROWDED_CELLS: usize = 8;
 /// With more, one position has too many successors for an exact search of the least sum.
 pub(super) const MAX_EXACT_AGENTS: usize = 8;
 /// Cores may well close a gap in the sum as small as the first, and may beat tolls up to the second.
@@ -75,8 +77,8 @@ impl Choice {
         match self {
             Self::Planner | Self::AtBound | Self::Between => true,
             Self::Groups => agents >= 2,
-            Self::Everyone => agents <= FEW_AGENTS || now.is_small(),
-            Self::Satisfier => now.is_small(),
+            Self::Everyone => agents <= FEW_AGENTS || now.is_crowded(),
+            Self::Satisfier => now.is_crowded(),
             Self::Annealing | Self::Chains => objective.counts_sum(),
             Self::Tolls | Self::Cores => objective.counts_sum() && !now.has_like_agents,
             Self::Exact => objective.counts_sum() && agents <= MAX_EXACT_AGENTS,
@@ -136,8 +138,8 @@ pub(super) struct Situation {
 }
 
 impl Situation {
-    fn is_small(&self) -> bool {
-        self.agents * self.cells <= SMALL_PUZZLE
+    fn is_crowded(&self) -> bool {
+        self.agents * self.cells <= SMALL_PUZZLE && self.cells <= CROWDED_CELLS * self.agents
     }
 }
 
@@ -272,7 +274,7 @@ impl Policy {
             .is_some_and(|headway| headway.fewest_unsettled <= FEW_AGENTS);
 
         match choice {
-            Choice::Planner if !now.has_plan && !now.is_small() => DOMINANT,
+            Choice::Planner if !now.has_plan && !now.is_crowded() => DOMINANT,
             Choice::Planner
                 if !now.has_plan || (!can_negotiate && now.plans_found < PLANNER_RUNS) =>
             {
@@ -282,7 +284,7 @@ impl Policy {
             Choice::AtBound if is_hopeful && is_close => FULL,
             Choice::AtBound if is_hopeful => STEADY,
             Choice::Between if now.is_bound_next => NONE,
-            Choice::Between if is_helper || now.is_small() => HALF,
+            Choice::Between if is_helper || now.is_crowded() => HALF,
 
             Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
             Choice::Between if is_close || !now.has_plan => FULL,
@@ -290,9 +292,9 @@ impl Policy {
             Choice::Groups | Choice::Everyone if is_helper => NONE,
             // Only these can show that there is no plan.
             Choice::Everyone if !now.has_plan => DOMINANT,
-            Choice::Everyone => FULL,
-            Choice::Groups | Choice::Satisfier if has_head_start => NONE,
-            Choice::Groups if now.agents <= FEW_AGENTS && !now.is_small() => DOMINANT,
+            Choice::Everyone if now.is_crowded() => FULL,
+            Choice::Groups | Choice::Everyone | Choice::Satisfier if has_head_start => NONE,
+            Choice::Groups if now.agents <= FEW_AGENTS && !now.is_crowded() => DOMINANT,
             Choice::Satisfier if now.has_plan && now.role != Role::Helper => 2 * DOMINANT,
             Choice::Satisfier => FULL,
             _ if is_close => MINOR,

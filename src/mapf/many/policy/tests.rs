@@ -77,7 +77,7 @@ fn work_follows_the_weights() {
             agents: 5,
             ..stalled(2)
         }),
-        [0, 4, 16, 64]
+        [0, 5, 18, 73]
     );
     assert_eq!(
         shares(Situation {
