@@ -184,7 +184,10 @@ pub(super) fn solve(
         );
     }
 
-    let mut slacks = SLACKS.into_iter();
+    // Distances prune little on a board that is mostly full.
+    let mut slacks = SLACKS
+        .into_iter()
+        .filter(|_| 2 * group.len() <= graph.len());
     while !incumbent.is_settled() {
         budget.check()?;
         let horizon = slacks

@@ -63,9 +63,11 @@ impl<'a> Method<'a> for Between<'a> {
                     .map_or(bound, Negotiation::horizon)
                     .clamp(bound, longest);
                 let routes = nearly.map(Negotiation::routes);
+                // Once a horizon has been given up, the next is much later.
+                let part = if earlier.is_some() { 4 } else { 7 };
                 drop(earlier);
                 self.out_of_reach = too_short;
-                let more = (too_short / 4 + 1).min((longest - too_short).div_ceil(2));
+                let more = (too_short / part + 1).min((longest - too_short).div_ceil(2));
                 desk.attempt(too_short + more, routes, budget)?
             }
         };

@@ -19,13 +19,13 @@ mod pibt;
 mod policy;
 mod portfolio;
 mod preparation;
+mod restriction;
 mod rings;
 mod routing;
 mod satisfier;
 mod sum;
 #[cfg(test)]
 mod tests;
-mod vicinity;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -63,8 +63,8 @@ fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Leve
     let incumbent = Incumbent::new(puzzle, options, budget, Instant::now());
     raise_first_bounds(puzzle, &incumbent);
     // If any plan does not fit in memory, the portfolio will say so.
-    let nearby = vicinity::plan(puzzle, options, budget).ok().flatten();
-    for plan in nearby.iter().chain(options.start.as_deref()) {
+    let first = restriction::plan(puzzle, options, budget).ok().flatten();
+    for plan in first.iter().chain(options.start.as_deref()) {
         let _ = incumbent.offer(routes_of(puzzle.grid(), plan));
     }
     let instance = match prepare(puzzle, options.threads, &incumbent, budget) {
@@ -72,7 +72,7 @@ fn close_in(puzzle: &MapfPuzzle, options: &Options, budget: &Budget, level: Leve
         other => {
             return Finding {
                 stopped: other.err(),
-                plan: nearby,
+                plan: first,
                 ..incumbent.finish()
             };
         }

@@ -134,13 +134,16 @@ impl<'a> Portfolio<'a> {
         }
     }
 
-    /// A first plan if one comes easily, and then the bounds that are cheap.
+    /// A short exact search if there are few moves; a first plan if one comes easily; and then the bounds that are cheap.
     fn open(&mut self, budget: &Budget) -> Result<(), Stop> {
         let Desk {
             instance,
             incumbent,
             ..
         } = self.desk;
+        if self.situation(budget).is_packed() {
+            self.everyone.take_turn(&mut self.desk, 0, budget)?;
+        }
         let work = easy_work(instance, incumbent.bound());
         self.planner.take_turn(&mut self.desk, work, budget)?;
         budget.check()?;

@@ -138,6 +138,10 @@ pub(super) struct Situation {
 }
 
 impl Situation {
+    pub fn is_packed(&self) -> bool {
+        self.is_crowded() && 2 * self.agents > self.cells
+    }
+
     fn is_crowded(&self) -> bool {
         self.agents * self.cells <= SMALL_PUZZLE && self.cells <= CROWDED_CELLS * self.agents
     }

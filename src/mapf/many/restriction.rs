@@ -1,5 +1,7 @@
-//! A first plan for short trips on a large board, from the cells near them alone. If it is as good as
-//! the steps across an empty board, the rest of the board is never visited. It never gives a bound.
+//! A first plan from a stricter puzzle that is quicker to prepare. It never gives a bound.
+//!
+//! Short trips on a large board are kept to the cells near them: if that plan is as good as the steps across
+//! an empty board, the rest is never visited. Agents of several kinds are kept to their own goals.
 
 use std::time::Instant;
 
@@ -25,12 +27,21 @@ pub(super) fn plan(
     options: &Options,
     budget: &Budget,
 ) -> Result<Option<Plan>, Stop> {
-    let Some(near) = cells_near(puzzle, budget)?.map(|grid| puzzle.on_part(grid)) else {
+    let kinds = puzzle.kind_numbers();
+    let has_several_kinds = puzzle.has_like_pieces() && kinds.iter().any(|&kind| kind != 0);
+    let own_goals = || {
+        puzzle
+            .clone()
+            .with_kinds((0..kinds.len()).map(|agent| agent.to_string()))
+            .ok()
+    };
+    let near = cells_near(puzzle, budget)?.map(|grid| puzzle.on_part(grid));
+    let Some(stricter) = near.or_else(|| has_several_kinds.then(own_goals)?) else {
         return Ok(None);
     };
     let unlimited = Options::new();
-    let scratch = Incumbent::new(&near, &unlimited, budget, Instant::now());
-    let Some(instance) = prepare(&near, 1, &scratch, budget)? else {
+    let scratch = Incumbent::new(&stricter, &unlimited, budget, Instant::now());
+    let Some(instance) = prepare(&stricter, 1, &scratch, budget)? else {
         return Ok(None);
     };
     let mut planner = Lacam::new(&instance, Rng::with_seed(options.seed), budget)?;
