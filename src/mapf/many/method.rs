@@ -7,6 +7,7 @@ use super::incumbent::Incumbent;
 use super::negotiation::Negotiation;
 use super::policy::Cycles;
 use super::routing::Strips;
+use super::sum::{Crew, Hand};
 use crate::board::simd::Level;
 use crate::limits::{Budget, Stop};
 use crate::mapf::instance::Instance;
@@ -44,6 +45,8 @@ pub(super) struct Desk<'a> {
     /// The negotiation at the lower bound. Other methods start from its routes and its conflicts.
     pub at_bound: Option<Attempt<'a>>,
     pub cycles: Cycles,
+    /// Where two threads share the annealing.
+    pub crew: Option<(&'a Crew, Hand)>,
 }
 
 impl<'a> Desk<'a> {

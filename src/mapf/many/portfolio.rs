@@ -1,5 +1,5 @@
 //! Runs the methods in the turns that the policy gives them. Each further thread runs the planners
-//! again, with other random choices.
+//! again, with other random choices; but the first two anneal together.
 
 use fastrand::Rng;
 
@@ -13,7 +13,7 @@ use super::method::{Desk, Method};
 use super::policy::{Choice, Cycles, LEAST_TURN, Policy, Role, Situation};
 use super::routing::Strips;
 use super::satisfier::Satisfier;
-use super::sum::{Annealing, Chains, Cores, Exact, Tolls};
+use super::sum::{Annealing, Chains, Cores, Crew, Exact, Hand, Tolls};
 use crate::board::simd::Level;
 use crate::limits::{Budget, Cancel, Stop};
 use crate::mapf::instance::Instance;
@@ -29,6 +29,7 @@ pub(super) fn run(
     budget: &Budget,
 ) -> Stop {
     let (strips, dismissed) = (Strips::new(instance, budget).ok(), Cancel::new());
+    let crew = Crew::default();
     let work = |thread: usize| {
         let rng = Rng::with_seed(options.seed.wrapping_add((thread as u64) << 32));
         let portfolio = Portfolio {
@@ -40,6 +41,10 @@ pub(super) fn run(
                 rng,
                 at_bound: None,
                 cycles: Cycles::First,
+                crew: [Hand::Leader, Hand::Assistant]
+                    .get(thread)
+                    .filter(|_| options.threads > 1)
+                    .map(|&hand| (&crew, hand)),
             },
             role: match thread {
                 0 if options.threads == 1 => Role::Alone,

@@ -84,6 +84,7 @@ pub(super) fn desk<'a>(instance: &'a Instance, incumbent: &'a Incumbent<'a>) -> 
         rng: Rng::with_seed(0),
         at_bound: None,
         cycles: Cycles::First,
+        crew: None,
     }
 }
 

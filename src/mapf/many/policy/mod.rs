@@ -93,7 +93,7 @@ pub(super) enum Role {
     Leader,
     /// Only looks for plans.
     Helper,
-    /// The first helper, which also takes over the bounds on the sum.
+    /// The first helper, which for the sum shares the leader's annealing and takes over the rest.
     Deputy,
 }
 
@@ -247,7 +247,10 @@ impl Policy {
         let can_plan = can_anneal || self.can_run(Choice::Chains, now);
         match (choice, now.role) {
             (Choice::Annealing, _) if !can_anneal => NONE,
-            (Choice::Annealing | Choice::Chains, Role::Deputy) => TRICKLE,
+            (Choice::Annealing | Choice::Chains, Role::Deputy) if is_near => TRICKLE,
+            (Choice::Annealing, Role::Deputy) => 2 * DOMINANT,
+            (Choice::Chains, Role::Deputy) => FULL,
+            (Choice::Chains, Role::Leader) if can_anneal && !is_near => TRICKLE,
             (Choice::Annealing | Choice::Chains, _) if is_near => MINOR,
             (Choice::Annealing, _) => DOMINANT,
             (Choice::Chains, _) if !can_anneal => DOMINANT,
@@ -260,6 +263,7 @@ impl Policy {
             (Choice::Cores, _) if is_in_reach => DOUBLE,
             (Choice::Cores, _) => MINOR,
             _ if is_near => MINOR / 2,
+            (_, Role::Deputy) => FULL,
             _ if can_anneal && now.cycles == Cycles::First => MINOR,
             _ => FULL,
         }

@@ -136,7 +136,14 @@ fn work_on_the_sum_goes_to_plans_until_a_proof_is_near() {
             role: Role::Leader,
             ..far
         }),
-        [94, 6, 0, 0]
+        [99, 1, 0, 0]
+    );
+    assert_eq!(
+        shares(Situation {
+            role: Role::Deputy,
+            ..far
+        }),
+        [78, 10, 10, 2]
     );
 }
 

@@ -6,6 +6,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::crew::{Crew, Hand, Post, Standing, Terms};
 use super::pathfinder::{Pathfinder, STEP};
 use super::traffic::{MAX_PRICE, Traffic};
 use crate::board::Node;
@@ -69,16 +70,6 @@ impl Cycle {
     }
 }
 
-#[derive(Clone, Default)]
-struct Standing {
-    /// Whether it may have been in conflict at the end of the last round.
-    is_unsettled: bool,
-    /// The reroutings in a row that a conflict has forced.
-    streak: u32,
-    /// What its route paid beyond its steps, in steps.
-    paid: u32,
-}
-
 pub(in crate::mapf::many) struct Annealing<'a> {
     instance: &'a Instance,
     pathfinder: Pathfinder<'a>,
@@ -89,6 +80,9 @@ pub(in crate::mapf::many) struct Annealing<'a> {
     /// The cells and times that have a history.
     contested: Vec<(Node, usize)>,
     cycle: Cycle,
+    /// Of the agents without a conflict, those that this round reroutes.
+    share: f64,
+    horizon: u32,
     lease: Lease,
 }
 
@@ -104,12 +98,23 @@ impl<'a> Resumable<'a> for Annealing<'a> {
             standings: vec![Standing::default(); instance.agents.len()],
             contested: Vec::new(),
             cycle: Cycle::new(FIRST_ROUNDS, budget),
+            share: 0.0,
+            horizon: 0,
             lease: budget.lease(4 * steps * size_of::<Node>())?,
         })
     }
 
     fn resume(&mut self, desk: &mut Desk<'a>, work: u64, budget: &Budget) -> Result<(), Stop> {
         let mut meter = budget.meter();
+        self.horizon = desk.incumbent.latest_arrival();
+        if let Some((crew, Hand::Assistant)) = desk.crew {
+            let mut rerouted = Vec::new();
+            while meter.spent() < work
+                && self.take_next(crew, Hand::Assistant, desk, &mut rerouted, &mut meter)?
+            {
+            }
+            return Ok(());
+        }
         while meter.spent() < work && desk.cycles != Cycles::Over {
             self.advance(desk, budget, &mut meter)?;
         }
@@ -126,35 +131,49 @@ impl<'a> Annealing<'a> {
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
         self.traffic.price = self.cycle.price();
-        let horizon = desk.incumbent.latest_arrival();
         let mut order = Vec::from_iter(0..self.routes.len());
         self.pathfinder.rng.shuffle(&mut order);
         let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;
         let unsettled = self.unsettled() as f64 / order.len() as f64;
-        let share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 {
+        self.share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 {
             1.0
         } else {
             unsettled
         });
         let mut rerouted = Vec::new();
-        for &agent in &order {
-            let (route, mut conflicts, mut last) = (&self.routes[agent], 0, 0);
-            if self.standings[agent].is_unsettled {
-                meter.spend(2 * route.len() as u64)?;
-                self.traffic.each_conflict(route, |_, time| {
-                    (conflicts, last) = (conflicts + 1, time as u32)
-                });
+        if let Some((crew, hand)) = desk.crew {
+            let history = self
+                .contested
+                .iter()
+                .map(|&(node, time)| Ok((node, time, *self.traffic.history(node, time)?)))
+                .collect::<Result<_, Stop>>()?;
+            let queue = order
+                .iter()
+                .map(|&agent| (agent, self.standings[agent]))
+                .collect();
+            crew.begin_round(
+                queue,
+                Terms {
+                    price: self.traffic.price,
+                    share: self.share,
+                    history,
+                },
+            );
+            while self.take_next(crew, hand, desk, &mut rerouted, meter)? {}
+        } else {
+            for &agent in &order {
+                rerouted.extend(self.consider(agent, meter)?.then_some(agent));
             }
-            if conflicts > 0
-                || route.is_empty()
-                || route.len() as u32 - 1 > horizon
-                || self.pathfinder.rng.f64() < share
-            {
-                let latest = self.latest_arrival(agent, conflicts, last);
-                self.reroute(agent, latest.min(horizon), meter)?;
-                budget.count_states(self.routes[agent].len() as u64);
-                rerouted.push(agent);
-            }
+        }
+        budget.count_states(
+            rerouted
+                .iter()
+                .map(|&agent| self.routes[agent].len() as u64)
+                .sum(),
+        );
+        if self.routes.iter().any(Vec::is_empty) {
+            // The assistant has yet to deliver.
+            return Ok(());
         }
         let mut overfull =
             self.find_conflicts(if is_ending { &rerouted } else { &order }, meter)?;
@@ -177,15 +196,14 @@ impl<'a> Annealing<'a> {
         } else if self.cycle.progress < OVERRUN.1 {
             return Ok(());
         }
-        for (node, time) in self.contested.drain(..) {
-            *self.traffic.history(node, time)? = 0;
-        }
+        self.clear_history()?;
         let has_time = budget
             .time_left()
             .is_none_or(|left| left > self.cycle.began.elapsed().mul_f64(GROWTH));
         desk.cycles = if has_time {
             Cycles::Later
         } else {
+            desk.crew.inspect(|(crew, _)| crew.end());
             Cycles::Over
         };
         // A cycle that ended early earns less growth.
@@ -194,6 +212,88 @@ impl<'a> Annealing<'a> {
             budget,
         );
         Ok(())
+    }
+
+    /// Reads the post, and considers the crew's next agent if there is one.
+    fn take_next(
+        &mut self,
+        crew: &Crew,
+        hand: Hand,
+        desk: &mut Desk<'a>,
+        rerouted: &mut Vec<usize>,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool, Stop> {
+        let (
+            next,
+            Post {
+                routes,
+                terms,
+                is_over,
+            },
+        ) = crew.next(hand);
+        if is_over {
+            desk.cycles = Cycles::Over;
+        }
+        if let Some(Terms {
+            price,
+            share,
+            history,
+        }) = terms
+        {
+            self.clear_history()?;
+            meter.spend(4 * history.len() as u64)?;
+            self.lease.reserve(&mut self.contested, history.len())?;
+            for (node, time, value) in history {
+                *self.traffic.history(node, time)? = value;
+                self.contested.push((node, time));
+            }
+            (self.traffic.price, self.share) = (price, share);
+        }
+        for (agent, (route, standing)) in routes {
+            meter.spend(2 * route.len() as u64)?;
+            self.traffic.remove(&self.routes[agent])?;
+            self.traffic.add(&route)?;
+            (self.routes[agent], self.standings[agent]) = (route, standing);
+            rerouted.push(agent);
+        }
+        let Some((agent, standing)) = next else {
+            return Ok(false);
+        };
+        self.standings[agent] = standing;
+        if self.consider(agent, meter)? {
+            crew.send(
+                hand,
+                agent,
+                self.routes[agent].clone(),
+                self.standings[agent],
+            );
+            rerouted.push(agent);
+        }
+        Ok(true)
+    }
+
+    /// Reroutes `agent` if it needs that, or by chance, and says whether it did.
+    fn consider(&mut self, agent: usize, meter: &mut Meter<'_>) -> Result<bool, Stop> {
+        let (route, mut conflicts, mut last) = (&self.routes[agent], 0, 0);
+        if self.standings[agent].is_unsettled && !route.is_empty() {
+            meter.spend(2 * route.len() as u64)?;
+            self.traffic.each_conflict(route, |_, time| {
+                (conflicts, last) = (conflicts + 1, time as u32)
+            });
+        }
+        let is_lacking = route.is_empty() || route.len() as u32 - 1 > self.horizon;
+        let is_due = conflicts > 0 || is_lacking || self.pathfinder.rng.f64() < self.share;
+        if is_due {
+            let latest = self.latest_arrival(agent, conflicts, last);
+            self.reroute(agent, latest.min(self.horizon), meter)?;
+        }
+        Ok(is_due)
+    }
+
+    fn clear_history(&mut self) -> Result<(), Stop> {
+        (self.contested.drain(..)).try_for_each(|(node, time)| {
+            self.traffic.history(node, time).map(|history| *history = 0)
+        })
     }
 
     fn unsettled(&self) -> usize {

@@ -6,6 +6,7 @@
 mod annealing;
 mod chains;
 mod cores;
+mod crew;
 mod exact;
 mod pages;
 mod pathfinder;
@@ -17,5 +18,6 @@ mod traffic;
 pub(super) use annealing::Annealing;
 pub(super) use chains::Chains;
 pub(super) use cores::Cores;
+pub(super) use crew::{Crew, Hand};
 pub(super) use exact::Exact;
 pub(super) use tolls::Tolls;

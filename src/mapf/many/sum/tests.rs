@@ -1,6 +1,11 @@
 //! Holds each method, alone, to the exact search. The library's tests hold that to a naive one.
 
-use super::{Annealing, Chains, Cores, Exact, Tolls};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fastrand::Rng;
+
+use super::{Annealing, Chains, Cores, Crew, Exact, Hand, Tolls};
 use crate::board::simd::{Level, every_level};
 use crate::mapf::instance::Instance;
 use crate::mapf::many::incumbent::Incumbent;
@@ -11,7 +16,9 @@ use crate::mapf::many::routing::Strips;
 use crate::mapf::many::tests::{
     assert_legal, crowded_puzzles, desk, run_on_threads, with_instance,
 };
-use crate::{MapfPuzzle, Objective};
+use crate::mapf::parallel::in_parallel;
+use crate::mapf::tests::with_random_pieces;
+use crate::{Grid, MapfPuzzle, Objective};
 
 type Make = for<'a> fn(&'a Instance) -> Box<dyn Method<'a> + 'a>;
 
@@ -102,4 +109,33 @@ fn several_threads_prove_the_least_sum() {
         });
     }
     assert!(solved > 50, "{solved}");
+}
+
+#[test]
+fn an_assistant_shares_the_annealing_and_the_plan_is_legal() {
+    let grid = Grid::from_fn(20, 12, |cell| cell.x % 3 != 1 || cell.y % 3 != 1);
+    let puzzle =
+        with_random_pieces(&mut Rng::with_seed(1), grid, 110).with_objective(Objective::SumOfCosts);
+    with_instance(&puzzle, |instance, incumbent, budget| {
+        let (strips, crew) = (Strips::new(instance, budget).unwrap(), Crew::default());
+        let has_ended = AtomicBool::new(false);
+        let work_of = |part: usize| {
+            let crew = Some((&crew, [Hand::Leader, Hand::Assistant][part]));
+            let mut desk = Desk {
+                strips: Some(&strips),
+                crew,
+                ..desk(instance, incumbent)
+            };
+            let (mut annealing, own) = (None::<Annealing<'_>>, budget.share());
+            while !has_ended.load(Relaxed) {
+                annealing.take_turn(&mut desk, 1 << 16, &own).unwrap();
+                if part == 0 && own.work_spent() > 1 << 24 && incumbent.sum().is_some() {
+                    has_ended.store(true, Relaxed);
+                }
+            }
+            own.work_spent()
+        };
+        assert!(in_parallel(2, budget, work_of)[1] > 0);
+        assert_legal(&puzzle, instance, &incumbent.routes().unwrap());
+    });
 }
