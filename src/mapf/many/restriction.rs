@@ -12,7 +12,7 @@ use super::lacam::{Lacam, Search, easy_work};
 use super::preparation::prepare;
 use crate::board::{Cell, Grid};
 use crate::limits::{Budget, Stop};
-use crate::mapf::route::plan_of;
+use crate::mapf::route::{end_at_first_arrival, plan_of};
 use crate::mapf::tidy;
 use crate::model::{MapfPuzzle, Options, Plan};
 
@@ -50,6 +50,7 @@ pub(super) fn plan(
         return Ok(None);
     };
     tidy::routes(&instance, &mut routes, 0, budget);
+    end_at_first_arrival(&mut routes, kinds);
     Ok(Some(plan_of(&instance.graph, &routes)))
 }
 
