@@ -28,6 +28,7 @@ type Group = Vec<usize>;
 pub(super) struct Groups {
     /// Groups that are known to have a plan within the bound, which only rises.
     loose: BTreeSet<Group>,
+    /// The last that the negotiation reported, kept for a search that has to be tried again.
     conflicts: ConflictCounts,
     /// What the next search may spend. It cannot be resumed, so this grows when it was too little.
     pub allowance: u64,
@@ -90,7 +91,6 @@ impl Groups {
     /// group's routes, or else those of the largest group searched.
     fn grow_group(
         &mut self,
-
         desk: &Desk<'_>,
         budget: &Budget,
         routes: &mut Vec<(usize, Route)>,

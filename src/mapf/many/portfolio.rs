@@ -163,7 +163,6 @@ impl<'a> Portfolio<'a> {
         Situation {
             role: self.role,
             objective: incumbent.objective,
-
             has_like_agents: self.desk.instance.has_like_agents,
             wants_shorter: sum.is_none()
                 || (incumbent.objective.counts_length()

@@ -11,6 +11,9 @@ pub(super) struct Rings(pub Vec<Vec<Node>>);
 impl Rings {
     /// Takes in the first ring in `routes` that the rules forbid, and returns its agents. Empty routes are skipped.
     pub fn learn(&mut self, rules: Rules, routes: &[Route]) -> Option<Vec<usize>> {
+        if rules != Rules::NoRotation {
+            return None;
+        }
         let present = (0..routes.len()).filter(|&agent| !routes[agent].is_empty());
         let last = routes.iter().map(Vec::len).max()?;
         let (time, mut agents) = (1..last).find_map(|time| {

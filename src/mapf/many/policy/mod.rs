@@ -117,7 +117,6 @@ pub(super) struct Situation {
     /// The free ones.
     pub cells: usize,
     pub has_plan: bool,
-
     /// Whether only a plan at the bound would be news.
     pub is_bound_next: bool,
     /// Whether the objective asks for a shorter plan than the best, and one may exist.
@@ -293,7 +292,6 @@ impl Policy {
             Choice::AtBound if is_hopeful => STEADY,
             Choice::Between if now.is_bound_next => NONE,
             Choice::Between if is_helper || now.is_crowded() => HALF,
-
             Choice::Between if has_head_start || (is_hopeful && now.role == Role::Leader) => NONE,
             Choice::Between if is_close || !now.has_plan => FULL,
             Choice::Between => DOMINANT,
