@@ -28,6 +28,9 @@
 mod bits;
 mod board;
 pub mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod debug;
 pub mod format;
 pub mod generate;

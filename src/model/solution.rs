@@ -95,6 +95,19 @@ impl Solution {
         }
     }
 
+    /// What it claims, but for the plan itself, which may be too large to copy.
+    pub(crate) fn figures(&self) -> Claim {
+        Claim {
+            status: self.status,
+            plan: None,
+            length: self.length(),
+            lower_bound: self.lower_bound,
+            sum_of_costs: self.plan.as_ref().map(Plan::sum_of_costs),
+            sum_lower_bound: self.sum_bound.as_ref().map(|it| it.value),
+            sum_horizon: self.sum_bound.as_ref().and_then(|it| it.horizon),
+        }
+    }
+
     /// The better plan and the better bounds of two answers to one puzzle under one move bound, of which this is the later.
     pub fn or_earlier(mut self, earlier: Self, objective: Objective) -> Self {
         self.stats.time += earlier.stats.time;
@@ -242,29 +255,10 @@ pub struct Claim {
 
 impl From<Solution> for Claim {
     fn from(solution: Solution) -> Self {
-        let (
-            length,
-            Solution {
-                status,
-                plan,
-                lower_bound,
-                sum_bound,
-                ..
-            },
-        ) = (solution.length(), solution);
-        let (sum_lower_bound, sum_horizon) = (
-            sum_bound.as_ref().map(|it| it.value),
-            sum_bound.and_then(|it| it.horizon),
-        );
-        let sum_of_costs = plan.as_ref().map(Plan::sum_of_costs);
+        let figures = solution.figures();
         Self {
-            status,
-            length,
-            lower_bound,
-            sum_of_costs,
-            sum_lower_bound,
-            sum_horizon,
-            plan,
+            plan: solution.plan,
+            ..figures
         }
     }
 }

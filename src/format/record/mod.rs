@@ -28,4 +28,4 @@ mod write;
 
 pub use read::{Reader, Record};
 pub use request::{Overrides, PuzzleReader, Request, RequestReader};
-pub use write::{Writer, write};
+pub use write::{Writer, write, write_request};

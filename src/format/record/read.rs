@@ -1,6 +1,6 @@
-//! Reads records.
+//! A whole record, and how it is read.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::lists::RowsField;
 use super::objects::Objects;
-use super::write::StatsFields;
+use super::write::{StatsFields, Writer};
 use super::{proof, puzzle, request, version};
 use crate::format::passage::Passage;
 use crate::format::{InputError, ReadError};
@@ -54,6 +54,25 @@ impl Record {
             certificate: None,
             stats,
         }
+    }
+
+    /// Its `stats`, as JSON text.
+    pub fn stats(&self) -> String {
+        Value::from(self.stats.clone()).to_string()
+    }
+
+    /// Writes it as [`Writer::write`] does. A proof that could not be read is left out.
+    pub fn write(&self, output: impl Write) -> io::Result<()> {
+        let source = Vec::from_iter(self.source.iter().map(|(role, name)| (&**role, &**name)));
+        let writer = Writer {
+            id: self.id.as_deref(),
+            source: &source,
+            names: &self.names,
+            ..Writer::new(self.case.unwrap_or(1))
+        };
+        let certificate = self.certificate.clone().and_then(Result::ok);
+        let (claim, plan) = (&self.claim, self.claim.plan.as_ref());
+        writer.write_parts(output, &self.puzzle, claim, plan, certificate, &self.stats)
     }
 }
 

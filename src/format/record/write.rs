@@ -1,5 +1,6 @@
 //! Writes records.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -12,7 +13,7 @@ use super::objects::RECORD_LIMIT;
 use super::proof::ProofFields;
 use super::puzzle::PuzzleFields;
 use super::version::FORMAT;
-use crate::model::{Plan, Puzzle, Rows, Solution, Stats};
+use crate::model::{Certificate, Claim, Plan, Puzzle, Rows, Solution, Stats};
 
 /// The text of the widest cell and its comma, `[2047,2047],`.
 const MAX_CELL_BYTES: usize = 12;
@@ -33,6 +34,13 @@ pub fn write(
         ..Writer::new(case)
     }
     .write(output, puzzle, solution)
+}
+
+/// Writes a line with only the `puzzle` of a record, as [`PuzzleReader`](super::PuzzleReader) reads it.
+pub fn write_request(mut output: impl Write, puzzle: &Puzzle) -> io::Result<()> {
+    let fields = BTreeMap::from([("puzzle", PuzzleFields::of(puzzle))]);
+    serde_json::to_writer(&mut output, &fields)?;
+    output.write_all(b"\n")
 }
 
 /// Writes a record with more than [`write()`] puts in it.
@@ -67,34 +75,52 @@ impl<'a> Writer<'a> {
     /// error of the kind [`FileTooLarge`](io::ErrorKind::FileTooLarge), and nothing is written.
     pub fn write(
         &self,
-        mut output: impl Write,
+        output: impl Write,
         puzzle: &Puzzle,
         solution: &Solution,
     ) -> io::Result<()> {
-        let plan = solution.plan.as_ref();
+        let certificate = self.proof.then(|| solution.certificate());
+        let (plan, stats) = (solution.plan.as_ref(), StatsFields::of(&solution.stats));
+        self.write_parts(
+            output,
+            puzzle,
+            &solution.figures(),
+            plan,
+            certificate,
+            stats,
+        )
+    }
+
+    pub(super) fn write_parts(
+        &self,
+        mut output: impl Write,
+        puzzle: &Puzzle,
+        claim: &Claim,
+        plan: Option<&Plan>,
+        certificate: Option<Certificate>,
+        stats: impl Serialize,
+    ) -> io::Result<()> {
         let has_hops = matches!(puzzle, Puzzle::Jump(puzzle) if puzzle.chains());
         let fields = RecordFields {
             format: FORMAT,
             case: self.case,
             id: self.raw_id()?,
             puzzle: PuzzleFields::of(puzzle),
-            status: solution.status.name(),
-            length: solution.length(),
-            lower_bound: solution.lower_bound,
-            sum_of_costs: plan
-                .filter(|_| matches!(puzzle, Puzzle::Mapf(_)))
-                .map(Plan::sum_of_costs),
+            status: claim.status.name(),
+            length: claim.length,
+            lower_bound: claim.lower_bound,
+            sum_of_costs: claim
+                .sum_of_costs
+                .filter(|_| matches!(puzzle, Puzzle::Mapf(_))),
             sum_lower_bound: puzzle
                 .objective()
                 .counts_sum()
-                .then(|| solution.sum_bound.as_ref().map(|bound| bound.value)),
-            sum_horizon: solution.sum_bound.as_ref().and_then(|bound| bound.horizon),
+                .then_some(claim.sum_lower_bound),
+            sum_horizon: claim.sum_horizon,
             plan: plan.map(|plan| RowsField(&plan.positions)),
             hops: has_hops.then(|| plan.and_then(|plan| plan.hops.as_ref()).map(RowsField)),
-            proof: self
-                .proof
-                .then(|| ProofFields::of(solution.certificate(), puzzle.starts().len())),
-            stats: StatsFields::of(&solution.stats),
+            proof: certificate.map(|it| ProofFields::of(it, puzzle.starts().len())),
+            stats,
             source: Source(self),
         };
         if plan.is_some_and(|plan| {
@@ -132,7 +158,7 @@ impl<'a> Writer<'a> {
 }
 
 #[derive(Serialize)]
-struct RecordFields<'a> {
+struct RecordFields<'a, S> {
     format: u64,
     case: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -152,7 +178,7 @@ struct RecordFields<'a> {
     hops: Option<Option<RowsField<&'a Rows>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<ProofFields>,
-    stats: StatsFields,
+    stats: S,
     source: Source<'a>,
 }
 

@@ -152,6 +152,11 @@ impl<'a> Portfolio<'a> {
         let work = easy_work(instance, incumbent.bound());
         self.planner.take_turn(&mut self.desk, work, budget)?;
         budget.check()?;
+        // For a pair, the exact search ends sooner than other methods get ready.
+        if instance.agents.len() == 2 && self.situation(budget).wants_shorter {
+            self.everyone.take_turn(&mut self.desk, 0, budget)?;
+            budget.check()?;
+        }
         if matches!(self.role, Role::Alone | Role::Leader) {
             bottleneck::raise_bound(instance, incumbent, budget)?;
         }

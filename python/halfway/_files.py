@@ -1,0 +1,91 @@
+"""The command's files. A reader takes a path, or an open file such as `io.StringIO(text)`."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from typing import IO, Literal, TypeAlias
+
+from _halfway import native
+
+from ._arrays import CellArray, unpack_plan
+from ._puzzle import Puzzle
+from ._result import Result, record_of
+
+File: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
+
+
+def read_movingai(scenario: File, *, map: File | None = None, agents: int | None = None) -> Puzzle:
+    """The first `agents` of a MovingAI scenario, or all.
+
+    The map that it names is looked for beside it, and in `maps/` and `../maps/` from there.
+    """
+    given = None if map is None else _input(map)
+    puzzle, doubts = native.read_movingai(_input(scenario), given, None if agents is None else str(agents))
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=2)
+    return Puzzle(puzzle)
+
+
+def read_map(file: File) -> list[str]:
+    """The rows of a MovingAI map, as a `grid`."""
+    return native.read_map(_input(file)).split()
+
+
+def read_yaml(file: File, *, agents: int | None = None) -> Puzzle:
+    """The first `agents`, or all, of an input of libMultiRobotPlanning."""
+    return _puzzles(file, "yaml", agents)[0]
+
+
+def read_ghosts(file: File) -> list[Puzzle]:
+    """The mazes of UVa 1601."""
+    return _puzzles(file, "ghosts")
+
+
+def read_solitaire(file: File) -> list[Puzzle]:
+    """The cases of POJ 1198, which asks for a plan within `max_moves=8`."""
+    return _puzzles(file, "solitaire")
+
+
+def read_jump(file: File, *, goal: bool = True) -> Puzzle:
+    """A drawn step-and-jump puzzle. For `explore` and `farthest`, `goal=False` needs none, and ignores any."""
+    return _puzzles(file, "jump" if goal else "jump_start")[0]
+
+
+def read_puzzles(file: File) -> list[Puzzle]:
+    """The puzzles in JSON requests or records."""
+    return _puzzles(file, "json")
+
+
+def read_records(file: File) -> list[Result]:
+    """Records, as `Result.to_json` and the command write them. They are taken on trust: `verify` checks."""
+    return [Result(record) for record in native.read_records(_input(file))]
+
+
+def read_plan(file: File) -> CellArray:
+    """The plan in any solver's paths file, or in a record: indexed `[step, agent]`, each entry `(x, y)`."""
+    return unpack_plan(native.read_plan(_input(file)))
+
+
+def export(
+    kind: Literal["paths", "by-agent", "yaml", "tracker", "csv"], results: Result | Iterable[Result]
+) -> str:
+    """The text of a file for another program. `tracker` and `csv` hold many results, and the others one."""
+    return native.export(
+        kind, [record_of(it) for it in ([results] if isinstance(results, Result) else results)]
+    )
+
+
+def _puzzles(file: File, format: str, agents: int | None = None) -> list[Puzzle]:
+    found = native.read_puzzles(_input(file), format, None if agents is None else str(agents))
+    return [Puzzle(puzzle) for puzzle in found]
+
+
+def _input(file: File) -> tuple[str, bytes | None]:
+    if isinstance(file, str | os.PathLike):
+        return os.fsdecode(file), None
+    if not hasattr(file, "read"):
+        raise TypeError(f"expected a path or an open file, not {type(file).__name__}")
+    name, content = getattr(file, "name", None), file.read()
+    return name if isinstance(name, str) else "<file>", content.encode() if isinstance(
+        content, str
+    ) else content

@@ -1,0 +1,139 @@
+"""All that a search found."""
+
+import base64
+import html
+import json
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+from _halfway import native
+
+from ._arrays import CellArray, unpack, unpack_plan
+from ._puzzle import Puzzle
+
+Status: TypeAlias = Literal["optimal", "feasible", "unknown", "over_max_moves", "unsolvable"]
+Stop: TypeAlias = Literal["time_limit", "memory_limit", "progress"]
+
+#: A notebook saves what it shows, and its server drops larger messages.
+_MOST_SHOWN_BYTES = 2 << 20
+
+
+class Result:
+    """A record: a puzzle, its best plan and its proved bounds. It never changes, and it pickles.
+
+    In a notebook it shows its animation.
+    """
+
+    def __init__(self, inner: native.Record, stopped: Stop | None = None) -> None:
+        if not isinstance(inner, native.Record):
+            raise TypeError("a result comes from solve, read_records or Result.from_json")
+        self._inner = inner
+        self._stopped = stopped
+
+    @property
+    def status(self) -> Status:
+        """`optimal` and `unsolvable` are proved, and so is `over_max_moves`: no plan is within `max_moves`.
+
+        A search that ended before its proof is `feasible` with a plan, and `unknown` without.
+        """
+        return self._inner.status
+
+    @property
+    def length(self) -> int | None:
+        """The plan's steps or moves: its makespan."""
+        return self._inner.length
+
+    @property
+    def lower_bound(self) -> int | None:
+        """No plan is shorter. `None` if there is proved to be no plan."""
+        return self._inner.lower_bound
+
+    @property
+    def sum_of_costs(self) -> int | None:
+        """For agents that move at once, the sum of the times of their last moves."""
+        return self._inner.sum_of_costs
+
+    @property
+    def sum_lower_bound(self) -> int | None:
+        """Where the objective has the sum, no plan has a smaller one; but see `sum_horizon`."""
+        return self._inner.sum_lower_bound
+
+    @property
+    def sum_horizon(self) -> int | None:
+        """If set, `sum_lower_bound` holds only for plans of at most so many steps."""
+        return self._inner.sum_horizon
+
+    @property
+    def stopped(self) -> Stop | None:
+        """The keyword of the limit that ended the search, if one did. Records do not store it."""
+        return self._stopped
+
+    @cached_property
+    def plan(self) -> CellArray | None:
+        """Indexed `[step, piece]`, each entry `(x, y)`, from the starts on. `None` without a plan."""
+        packed = self._inner.positions()
+        return None if packed is None else unpack_plan(packed)
+
+    @property
+    def hops(self) -> list[CellArray] | None:
+        """With chains of jumps, the cells landed on in each move."""
+        packed = self._inner.hops()
+        return None if packed is None else unpack(packed)
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        return Puzzle(self._inner.puzzle())
+
+    @property
+    def stats(self) -> dict[str, Any]:
+        """The record's `stats`, such as `seconds`, `states` and `history`."""
+        return dict(json.loads(self._inner.stats()))
+
+    def to_json(self) -> str:
+        """The record: one line, without its end."""
+        return self._inner.to_json().rstrip("\n")
+
+    @staticmethod
+    def from_json(text: str) -> "Result":
+        """The result in one record. It is taken on trust: `verify` checks it."""
+        records = native.read_records(("<record>", text.encode()))
+        if len(records) != 1:
+            raise ValueError(f"expected one record, but found {len(records)}")
+        return Result(records[0])
+
+    def to_svg(self) -> str:
+        """An animation of the plan."""
+        return self._inner.to_svg()
+
+    def to_html(self) -> str:
+        """A page on which to play and step through the plan."""
+        return self._inner.to_html()
+
+    def __getstate__(self) -> tuple[str, Stop | None]:
+        return self.to_json(), self._stopped
+
+    def __setstate__(self, state: tuple[str, Stop | None]) -> None:
+        self._inner, self._stopped = Result.from_json(state[0])._inner, state[1]
+
+    def __repr__(self) -> str:
+        names = ["length", "lower_bound", "sum_of_costs", "sum_lower_bound", "sum_horizon", "stopped"]
+        figures = ((name, getattr(self, name)) for name in names)
+        return f"<Result {self.status}{''.join(f' {name}={it}' for name, it in figures if it is not None)}>"
+
+    def _repr_svg_(self) -> str | None:
+        picture = self.to_svg()
+        return picture if len(picture) <= _MOST_SHOWN_BYTES else None
+
+    def _repr_html_(self) -> str:
+        # As an image, a picture's styles cannot reach the notebook or another picture.
+        summary, picture = html.escape(repr(self)), self._repr_svg_()
+        if picture is None:
+            return f"<code>{summary}</code><p>This is too large to show here. Save its <code>to_html()</code>.</p>"
+        data = base64.b64encode(picture.encode()).decode()
+        return f'<img alt="{summary}" style="max-width:100%" src="data:image/svg+xml;base64,{data}">'
+
+
+def record_of(result: Result) -> native.Record:
+    if not isinstance(result, Result):
+        raise TypeError(f"expected a Result, not {type(result).__name__}")
+    return result._inner

@@ -1,0 +1,58 @@
+//! One puzzle of an input, with what its request says.
+
+use crate::format::ReadError;
+use crate::format::record::{Overrides, Request};
+use crate::{Cell, Puzzle};
+
+pub struct Case {
+    /// As JSON text.
+    pub id: Option<String>,
+    pub puzzle: Puzzle,
+    pub overrides: Overrides,
+}
+
+/// A case, or the `id` and the fault of what stood in its place.
+pub type Reading = Result<Case, (Option<String>, ReadError)>;
+
+impl Case {
+    pub fn new(puzzle: impl Into<Puzzle>) -> Self {
+        Self {
+            id: None,
+            puzzle: puzzle.into(),
+            overrides: Overrides::default(),
+        }
+    }
+
+    pub fn read(puzzle: Result<impl Into<Puzzle>, ReadError>) -> Reading {
+        puzzle.map(Self::new).map_err(|error| (None, error))
+    }
+
+    pub fn requested(Request { id, task, .. }: Request) -> Reading {
+        match task {
+            Ok((puzzle, overrides)) => Ok(Self {
+                id,
+                puzzle,
+                overrides,
+            }),
+            Err(error) => Err((id, error)),
+        }
+    }
+}
+
+/// About the memory that a case holds.
+pub fn bytes(case: &Case) -> usize {
+    let grid = case.puzzle.grid();
+    let board = usize::from(grid.width()).div_ceil(64) * 8 * usize::from(grid.height());
+    let text = case
+        .id
+        .iter()
+        .chain(&case.overrides.unknown)
+        .map(|text| text.len() + size_of::<String>());
+    // The plan to start from is copied once.
+    let plan = case
+        .overrides
+        .start_from
+        .as_ref()
+        .map_or(0, |plan| 2 * plan.positions().len());
+    board + (3 + plan) * size_of::<Cell>() * case.puzzle.starts().len() + text.sum::<usize>()
+}

@@ -1,0 +1,75 @@
+//! `halfway jump`.
+
+use std::io::{Read, Write};
+
+use crate::format::{self, ReadError};
+use crate::search::NoPath;
+use crate::{JumpPuzzle, jump};
+
+use super::args::{JumpArgs, SolvingArgs};
+use super::case::Case;
+use super::exit::{Exit, Failure};
+use super::input::Input;
+use super::process::Process;
+use super::report::{Reporter, stopped};
+use super::resources::search_once;
+use super::solver::Solver;
+
+pub fn run(args: &JumpArgs, process: &'static Process) -> Result<(), Failure> {
+    let (input, solving) = (Input::new(args.batch.file.as_deref()), &args.batch.solving);
+    let puzzle = read(&input, process, |source| format::jump::read(source))?;
+    if args.count {
+        return count(&puzzle, solving, process);
+    }
+    let (case, reporter) = (
+        Case::new(puzzle),
+        Reporter::new(process, solving, &input.name),
+    );
+    reporter.report(1, &case, &Solver::new(&reporter).solve(1, &case, 1)?)
+}
+
+/// Reads a puzzle, and warns if its gap seems to be drawn as a piece.
+pub fn read(
+    input: &Input<'_>,
+    process: &'static Process,
+    read: fn(&mut dyn Read) -> Result<JumpPuzzle, ReadError>,
+) -> Result<JumpPuzzle, Failure> {
+    let puzzle = input.read(process, None, read)?;
+    if puzzle.kinds().contains(&'0') && puzzle.grid().free_cells().count() == puzzle.starts().len()
+    {
+        process
+            .console
+            .warn("no cell is empty, so nothing can move: `0` is a piece, and `.` an empty cell");
+    }
+    Ok(puzzle)
+}
+
+fn count(
+    puzzle: &JumpPuzzle,
+    args: &SolvingArgs,
+    process: &'static Process,
+) -> Result<(), Failure> {
+    let counted = search_once(&args.resources, args.max_moves, process, |options| {
+        jump::count(puzzle, &options.algorithm(args.algorithm))
+    });
+    process.console.write(|output| match &counted {
+        Ok((moves, plans)) => writeln!(output, "{moves} {plans}"),
+        Err(NoPath::Unsolvable) => writeln!(output, "-1 0"),
+        Err(NoPath::OverMaxMoves { .. }) => {
+            writeln!(output, ">{} 0", args.max_moves.unwrap_or_default())
+        }
+        Err(_) => writeln!(output, "? ?"),
+    })?;
+    if let Err(NoPath::Stopped {
+        reason,
+        lower_bound,
+    }) = counted
+    {
+        process.record(Exit::NoPlan);
+        process.console.note(&format!(
+            "{}; lower bound {lower_bound}, and no count",
+            stopped(reason)
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! `halfway solitaire`.
+
+use crate::format::solitaire::Reader;
+use crate::render::Notation;
+
+use super::args::BatchArgs;
+use super::batch;
+use super::case::Case;
+use super::exit::Failure;
+use super::input::Input;
+use super::process::Process;
+use super::report::{Answer, Reporter};
+
+/// The judges' limit.
+const DEFAULT_MAX_MOVES: u32 = 8;
+
+pub fn run(args: &BatchArgs, process: &'static Process) -> Result<(), Failure> {
+    let input = Input::new(args.file.as_deref());
+    let reporter = Reporter {
+        max_moves: args.solving.max_moves.or(Some(DEFAULT_MAX_MOVES)),
+        answer: Answer::YesOrNo,
+        notation: Notation::Solitaire,
+        ..Reporter::new(process, &args.solving, &input.name)
+    };
+    batch::run(
+        &input,
+        Box::new(Reader::new(input.open(process)?).map(Case::read)),
+        &reporter,
+    )
+}
