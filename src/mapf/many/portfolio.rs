@@ -158,6 +158,9 @@ impl<'a> Portfolio<'a> {
             budget.check()?;
         }
         if matches!(self.role, Role::Alone | Role::Leader) {
+            if self.situation(budget).wants_dash(incumbent.sum_bound()) {
+                self.annealing = Some(Annealing::dash(&mut self.desk, budget)?);
+            }
             bottleneck::raise_bound(instance, incumbent, budget)?;
         }
         Ok(())

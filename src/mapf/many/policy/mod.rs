@@ -141,6 +141,15 @@ impl Situation {
         self.is_crowded() && 2 * self.agents > self.cells
     }
 
+    /// In light traffic, where the first plan is within half of the bound, a dash of annealing removes most of its delay.
+    pub fn wants_dash(&self, sum_bound: u64) -> bool {
+        let is_light = (1..=sum_bound / 2).contains(&self.sum_gap);
+        is_light
+            && !self.wants_shorter
+            && self.objective.counts_sum()
+            && self.agents > MAX_EXACT_AGENTS
+    }
+
     fn is_crowded(&self) -> bool {
         self.agents * self.cells <= SMALL_PUZZLE && self.cells <= CROWDED_CELLS * self.agents
     }

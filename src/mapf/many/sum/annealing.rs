@@ -33,6 +33,8 @@ const GROWTH: f64 = 4.0;
 const OVERRUN: (f64, f64) = (0.02, 100.0);
 /// The share of the time left by which a cycle reaches its planned end.
 const TIME_SHARE: f64 = 0.5;
+/// A dash starts at so much progress, and is given up after so many rounds.
+const DASH: (f64, usize) = (1.5, 6);
 
 /// One rise of the price.
 struct Cycle {
@@ -123,6 +125,22 @@ impl<'a> Resumable<'a> for Annealing<'a> {
 }
 
 impl<'a> Annealing<'a> {
+    /// Begins with a cycle that is already past its end: prioritised planning, and a few rounds of repair.
+    pub fn dash(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
+        let (mut annealing, mut meter) = (Self::begin(desk, budget)?, budget.meter());
+        annealing.horizon = desk.incumbent.latest_arrival();
+        annealing.cycle.progress = DASH.0;
+        for _ in 0..DASH.1 {
+            annealing.advance(desk, budget, &mut meter)?;
+            if desk.cycles != Cycles::First {
+                return Ok(annealing);
+            }
+        }
+        annealing.clear_history()?;
+        annealing.cycle = Cycle::new(FIRST_ROUNDS, budget);
+        Ok(annealing)
+    }
+
     /// One round.
     fn advance(
         &mut self,
@@ -133,6 +151,10 @@ impl<'a> Annealing<'a> {
         self.traffic.price = self.cycle.price();
         let mut order = Vec::from_iter(0..self.routes.len());
         self.pathfinder.rng.shuffle(&mut order);
+        if self.routes[0].is_empty() {
+            // Those that park early are best known to the rest.
+            order.sort_by_key(|&agent| self.instance.agents[agent].distance);
+        }
         let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;
         let unsettled = self.unsettled() as f64 / order.len() as f64;
         self.share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 {

@@ -69,9 +69,14 @@ impl<'a> Pathfinder<'a> {
         let (agent, (reach, band)) = (&self.instance.agents[number], &mut self.bands[number]);
         let leeway = latest - agent.distance;
         if band.is_empty() || leeway > *reach {
+            // The first band is narrow, since it is most of the wait for the first good plan.
+            *reach = if band.is_empty() {
+                leeway + 4
+            } else {
+                2 * leeway + 16
+            };
             self.lease
                 .shrink(std::mem::take(band).capacity() * size_of::<Nearness>());
-            *reach = 2 * leeway + 16;
             *band = self
                 .strips
                 .nearness(agent, agent.distance + *reach, &mut self.lease, meter)?;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::{Annealing, Chains, Cores, Crew, Exact, Hand, Tolls};
 use crate::board::simd::{Level, every_level};
-use crate::limits::in_parallel;
+use crate::limits::{Budget, Stop, in_parallel};
 use crate::mapf::instance::Instance;
 use crate::mapf::many::incumbent::Incumbent;
 use crate::mapf::many::lacam::Planner;
@@ -92,6 +92,28 @@ fn no_method_passes_the_least_sum_and_each_often_reaches_it() {
         }
     }
     assert!(reached.iter().all(|&count| count > 20), "{reached:?}");
+}
+
+struct Dash;
+
+impl<'a> Method<'a> for Dash {
+    fn take_turn(&mut self, desk: &mut Desk<'a>, _: u64, budget: &Budget) -> Result<(), Stop> {
+        Annealing::dash(desk, budget).map(drop)
+    }
+}
+
+#[test]
+fn a_dash_removes_most_of_the_delay_in_light_traffic() {
+    let (mut rng, mut delays) = (Rng::with_seed(3), [0; 2]);
+    for _ in 0..10 {
+        let grid = Grid::from_fn(24, 24, |cell| cell.x % 3 != 1 || cell.y % 3 != 1);
+        let puzzle = with_random_pieces(&mut rng, grid, 40).with_objective(Objective::SumOfCosts);
+        let figures = progress(&puzzle, |_| Box::new(Dash), 0, Level::new()).unwrap();
+        for (delay, (bound, sum)) in delays.iter_mut().zip(figures) {
+            *delay += sum - bound;
+        }
+    }
+    assert!(2 * delays[1] < delays[0], "{delays:?}");
 }
 
 #[test]
