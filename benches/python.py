@@ -14,6 +14,7 @@ import tempfile
 import time
 import timeit
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -28,8 +29,8 @@ from w9_pathfinding.envs import Grid
 import halfway
 
 Routes: TypeAlias = list[list[tuple[int, int]]]
-#: Gives each agent's route, and the seconds to its plan's cost if it reached that before it ended.
-Peer: TypeAlias = Callable[[halfway.Puzzle, float], tuple[Routes, float | None]]
+Post: TypeAlias = Callable[[Routes], None]
+Peer: TypeAlias = Callable[[halfway.Puzzle, float, Post], None]
 
 LARGE = ["warehouse-10-20-10-2-1", "Paris_1_256", "ost003d"]
 INSTANCES = [
@@ -65,56 +66,57 @@ def beside_the_command(scenario: Path, command: Path) -> None:
     print(f"{scenario.stem}, 1,000 agents: {ours:.2f} s, and the command {theirs:.2f} s: {ours / theirs:.2f}")
 
 
-def by_w9(name: str, puzzle: halfway.Puzzle, seconds: float) -> tuple[Routes, None]:
+def by_w9(name: str, puzzle: halfway.Puzzle, seconds: float, post: Post) -> None:
     solver = getattr(w9, name)(Grid(np.where(puzzle.grid, -1, 1).tolist(), edge_collision=True))
     starts, goals = ([(x, y) for x, y in cells.tolist()] for cells in (puzzle.starts, puzzle.goals))
     limit = {"max_time": seconds} if name == "CBS" else {}
-    return solver.mapf(starts, goals, max_length=500, **limit), None
+    with suppress(RuntimeError):  # This is how CBS tells of its time limit.
+        post(solver.mapf(starts, goals, max_length=500, **limit))
 
 
-def by_pymapf(name: str, puzzle: halfway.Puzzle, seconds: float) -> tuple[Routes, float | None]:
-    ends = zip(puzzle.starts[:, ::-1].tolist(), puzzle.goals[:, ::-1].tolist(), strict=True)
-    agents = [pymapf.Agent(str(index), tuple(start), tuple(goal)) for index, (start, goal) in enumerate(ends)]
-    problem = pymapf.MAPFProblem(pymapf.GridMap(puzzle.grid.tolist()), agents)
-    began, first_seen = time.perf_counter(), dict[int, float]()
+def by_pymapf(name: str, puzzle: halfway.Puzzle, seconds: float, post: Post) -> None:
+    # To pymapf a cell is (row, column), so it is given the grid transposed.
+    ends = enumerate(zip(puzzle.starts.tolist(), puzzle.goals.tolist(), strict=True))
+    agents = [pymapf.Agent(str(index), tuple(start), tuple(goal)) for index, (start, goal) in ends]
+    problem = pymapf.MAPFProblem(pymapf.GridMap(puzzle.grid.T.tolist()), agents)
 
     def observe(event: Any) -> None:
         if event.kind == "expand":
-            first_seen.setdefault(event.payload["cost"], time.perf_counter() - began)
+            post([event.payload["paths"][it.name] for it in agents])
 
     options: dict[str, Any] = {} if name == "prioritized" else {"time_limit": seconds}
-    # LNS always runs to its limit, so it is credited with the time at which it first had its last cost.
+    # LNS starts from LaCAM's plan, and is credited with each better one as soon as it has it.
     options |= {"observer": observe, "initial": "lacam"} if name == "lns" else {}
-    found = pymapf.solve(problem, name, **options)
-    if found is None:
-        return [], None
-    return [[(x, y) for y, x in found.paths[it.name]] for it in agents], first_seen.get(found.sum_of_costs)
+    if found := pymapf.solve(problem, name, **options):
+        post([found.paths[it.name] for it in agents])
 
 
-PEERS: dict[str, Peer] = {f"w9 {name}": partial(by_w9, name) for name in ["HCAStar", "WHCAStar", "CBS"]} | {
-    f"pymapf {name}": partial(by_pymapf, name) for name in ["prioritized", "wcbs", "lns"]
+PEERS: dict[str, dict[str, Peer]] = {
+    "w9-pathfinding": {name: partial(by_w9, name) for name in ["HCAStar", "WHCAStar", "CBS"]},
+    "pymapf": {name: partial(by_pymapf, name) for name in ["prioritized", "wcbs", "lns"]},
 }
 
 
 def timed(peer: Peer, puzzle: halfway.Puzzle, seconds: float, pipe: Connection) -> None:
     began = time.perf_counter()
-    try:
-        routes, sooner = peer(puzzle, seconds)
-    except RuntimeError:  # This is how w9's CBS tells of its time limit.
-        routes, sooner = [], None
-    pipe.send((routes, sooner or time.perf_counter() - began))
+    peer(puzzle, seconds, lambda routes: pipe.send((routes, time.perf_counter() - began)))
+    pipe.send(None)
 
 
-def cost_by(peer: Peer, puzzle: halfway.Puzzle, seconds: float) -> tuple[int, float] | None:
-    """The sum of costs of the peer's plan, and its time. Some take no limit, so each has a process to kill."""
+def plans_by(peer: Peer, puzzle: halfway.Puzzle, seconds: float) -> list[tuple[int, float]]:
+    """The sum of costs and the time of each legal plan. Peers overrun their limits, so each has a process to kill."""
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.Process(target=timed, args=(peer, puzzle, seconds, theirs))
     process.start()
-    routes, taken = ours.recv() if ours.poll(1.2 * seconds) else ([], 0)
+    deadline, posted = time.perf_counter() + 1.1 * seconds, []
+    while ours.poll(max(0, deadline - time.perf_counter())) and (message := ours.recv()):
+        posted.append(message)
     process.kill()
     process.join()
-    if not routes:
-        return None
+    return [(cost, taken) for routes, taken in posted if routes and (cost := cost_of(puzzle, routes))]
+
+
+def cost_of(puzzle: halfway.Puzzle, routes: Routes) -> int | None:
     steps = max(map(len, routes))
     plan = np.array([route + route[-1:] * (steps - len(route)) for route in routes]).swapaxes(0, 1)
     try:
@@ -122,35 +124,30 @@ def cost_by(peer: Peer, puzzle: halfway.Puzzle, seconds: float) -> tuple[int, fl
     except halfway.Fault:
         return None
     has_moved = (plan[1:] != plan[:-1]).any(axis=2)
-    return int((has_moved * np.arange(1, steps)[:, None]).max(axis=0).sum()), taken
+    return int((has_moved * np.arange(1, steps)[:, None]).max(axis=0).sum())
 
 
 def beside_the_peers(puzzles: Sequence[tuple[str, halfway.Puzzle]], seconds: float) -> None:
-    print(
-        "\n| Map | Agents | halfway | Each package's best | Its cost | Its s | halfway's s to match | Sooner |"
-    )
-    ratios: dict[str, list[float]] = {"w9": [], "pymapf": []}
+    print("| Map | Agents | halfway's cost | Package | Its best | Cost | s | halfway's s to match | Sooner |")
+    ratios: dict[str, list[float]] = {package: [] for package in PEERS}
     for name, puzzle in puzzles:
-        began = time.perf_counter()
-        found = halfway.solve(puzzle, objective="sum_of_costs", threads=1, time_limit=seconds)
-        # What the call adds to the search is charged to halfway.
-        extra = time.perf_counter() - began - found.stats["seconds"]
+        grid, starts, goals = puzzle.grid, puzzle.starts, puzzle.goals
+        call = partial(halfway.mapf, grid, starts, goals, objective="sum_of_costs", threads=1)
+        found, began = call(time_limit=seconds), time.perf_counter()
+        # All that a call adds to a short search is charged to halfway.
+        searched = call(gap=1000).stats["seconds"]
+        extra = time.perf_counter() - began - searched
         halfway.verify(found)
-        for package, sooner in ratios.items():
-            runs = (
-                (cost_by(it, puzzle, seconds), key) for key, it in PEERS.items() if key.startswith(package)
-            )
-            row = f"| {name} | {len(puzzle.starts)} | {found.sum_of_costs} |"
-            if not (plans := [(*run, key) for run, key in runs if run]):
-                print(f"{row} {package}: no plan |", flush=True)
+        for package, peers in PEERS.items():
+            plans = [(*plan, key) for key, peer in peers.items() for plan in plans_by(peer, puzzle, seconds)]
+            row = f"| {name} | {len(starts)} | {found.sum_of_costs} | {package} |"
+            if not plans:
+                print(f"{row} No plan |", flush=True)
                 continue
             cost, taken, key = min(plans)
-            times = (
-                at + extra for at, best, _ in found.stats["history"] if best is not None and best <= cost
-            )
-            match = next(times, np.inf)
-            sooner.append(taken / match)
-            print(f"{row} {key} | {cost} | {taken:.3f} | {match:.4f} | {sooner[-1]:.1f} |", flush=True)
+            match = next((at + extra for at, best, _ in found.stats["history"] if best <= cost), np.inf)
+            ratios[package].append(taken / match)
+            print(f"{row} {key} | {cost} | {taken:.3f} | {match:.4f} | {taken / match:.1f} |", flush=True)
     for package, sooner in ratios.items():
         print(f"{package}: {geometric_mean(sooner):.1f} times sooner in the geometric mean of {len(sooner)}")
 

@@ -19,6 +19,21 @@ pub fn record_of(puzzle: &Puzzle, solution: &Solution) -> Value {
     serde_json::from_slice(&line).unwrap()
 }
 
+#[test]
+fn a_record_that_was_read_is_written_whole() {
+    for_all(200, either(), |puzzle| {
+        let record = record_of(&puzzle, &halfway::solve(&puzzle, &Options::new()).unwrap());
+        let read = Reader::new(record.to_string().as_bytes()).next();
+        let (read, mut line, mut request) = (read.unwrap().unwrap(), Vec::new(), Vec::new());
+        read.write(&mut line).unwrap();
+        halfway::format::record::write_request(&mut request, &puzzle).unwrap();
+        let parse = |text: &[u8]| serde_json::from_slice::<Value>(text).unwrap();
+        assert_eq!(parse(&line), record);
+        assert_eq!(parse(read.stats().as_bytes()), record["stats"]);
+        assert_eq!(parse(&request), json!({"puzzle": record["puzzle"]}));
+    });
+}
+
 /// Whether the record's proof can be read, and shows its bounds.
 pub fn is_shown(record: &Value) -> bool {
     let Record {
