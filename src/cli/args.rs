@@ -35,13 +35,13 @@ pub enum Command {
     ///
     /// Prints one line a case: the number of steps, or -1 if there is no plan.
     #[command(after_help = "Example:\n  halfway ghosts examples/ghosts.txt --plan")]
-    Ghosts(BatchArgs),
+    Ghosts(ContestArgs),
 
     /// Whether four pieces on 8x8 can step and jump to their goal in 8 moves (POJ 1198)
     ///
     /// Prints one line a case: YES or NO.
     #[command(after_help = "Example:\n  halfway solitaire examples/solitaire.txt --plan")]
-    Solitaire(BatchArgs),
+    Solitaire(ContestArgs),
 
     /// Least makespan or sum of costs for the agents of a MovingAI scenario, with a proved lower bound
     ///
@@ -250,6 +250,16 @@ pub struct BatchArgs {
 }
 
 #[derive(Args)]
+pub struct ContestArgs {
+    #[command(flatten)]
+    pub batch: BatchArgs,
+
+    /// Refuse input that breaks a promise of the problem's statement
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
 pub struct JumpArgs {
     #[command(flatten)]
     pub batch: BatchArgs,
@@ -357,7 +367,7 @@ pub struct SolvingArgs {
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = parse_whole::<u64>)]
     pub seed: u64,
 
-    /// Print states, memory, time and the proof on standard error
+    /// Print states, layers, memory, time and the proof on standard error
     #[arg(long)]
     pub stats: bool,
 }

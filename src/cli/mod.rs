@@ -39,7 +39,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-use args::{BatchArgs, Cli, Command, JumpArgs, MapfArgs};
+use args::{Cli, Command};
 use exit::Failure;
 use process::Process;
 
@@ -51,16 +51,13 @@ pub use values::{parse_count, parse_percent, parse_seconds, parse_size, parse_wh
 /// Runs the command line `words` as the whole of a process's life, and gives the exit code.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let cli = Cli::parse_from(words);
-    if let Command::Ghosts(BatchArgs { solving, .. })
-    | Command::Solitaire(BatchArgs { solving, .. })
-    | Command::Jump(JumpArgs {
-        batch: BatchArgs { solving, .. },
-        ..
-    })
-    | Command::Mapf(MapfArgs { solving, .. }) = &cli.command
-        && solving.proof
-        && !solving.json
-    {
+    let solving = match &cli.command {
+        Command::Ghosts(args) | Command::Solitaire(args) => Some(&args.batch.solving),
+        Command::Jump(args) => Some(&args.batch.solving),
+        Command::Mapf(args) => Some(&args.solving),
+        _ => None,
+    };
+    if solving.is_some_and(|solving| solving.proof && !solving.json) {
         clap::Error::raw(
             clap::error::ErrorKind::MissingRequiredArgument,
             "a proof is part of a record: add --json\n",

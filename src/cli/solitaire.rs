@@ -3,7 +3,7 @@
 use crate::format::solitaire::Reader;
 use crate::render::Notation;
 
-use super::args::BatchArgs;
+use super::args::ContestArgs;
 use super::batch;
 use super::case::Case;
 use super::exit::Failure;
@@ -14,7 +14,8 @@ use super::report::{Answer, Reporter};
 /// The judges' limit.
 const DEFAULT_MAX_MOVES: u32 = 8;
 
-pub fn run(args: &BatchArgs, process: &'static Process) -> Result<(), Failure> {
+pub fn run(args: &ContestArgs, process: &'static Process) -> Result<(), Failure> {
+    let (strict, args) = (args.strict, &args.batch);
     let input = Input::new(args.file.as_deref());
     let reporter = Reporter {
         max_moves: args.solving.max_moves.or(Some(DEFAULT_MAX_MOVES)),
@@ -22,9 +23,6 @@ pub fn run(args: &BatchArgs, process: &'static Process) -> Result<(), Failure> {
         notation: Notation::Solitaire,
         ..Reporter::new(process, &args.solving, &input.name)
     };
-    batch::run(
-        &input,
-        Box::new(Reader::new(input.open(process)?).map(Case::read)),
-        &reporter,
-    )
+    let cases = Reader::new(input.open(process)?).strict(strict);
+    batch::run(&input, Box::new(cases.map(Case::read)), &reporter)
 }

@@ -11,7 +11,7 @@ use std::io::{self, Read, Write};
 
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::lookalike::Format;
-use super::{InputError, ReadError};
+use super::{InputError, ReadError, statement};
 use crate::board::{Cell, Grid};
 use crate::model::MapfPuzzle;
 
@@ -51,6 +51,7 @@ pub fn write(mut output: impl Write, puzzle: &MapfPuzzle) -> io::Result<()> {
 pub struct Reader<R> {
     lines: Lines<R>,
     is_first_case: bool,
+    is_strict: bool,
     ended: bool,
 }
 
@@ -60,15 +61,29 @@ impl<R: Read> Reader<R> {
         Self {
             lines: Lines::new(input, PUZZLE_LINE),
             is_first_case: true,
+            is_strict: false,
             ended: false,
         }
+    }
+
+    /// Sets whether it refuses input that breaks a promise of the problem's statement. That takes solving each maze.
+    #[must_use]
+    pub fn strict(self, is_strict: bool) -> Self {
+        Self { is_strict, ..self }
     }
 
     fn read_case(&mut self) -> Result<Option<MapfPuzzle>, ReadError> {
         let Some(header) = self.read_header()? else {
             return Ok(None);
         };
-        let mut maze = Maze::new(&header);
+        let (mut maze, mut rows) = (Maze::new(&header), Vec::new());
+        if self.is_strict {
+            statement::check_header(
+                header.line.as_line(),
+                [header.width, header.height],
+                header.ghosts,
+            )?;
+        }
         for y in 0..header.height {
             let Some(line) = self.lines.next()? else {
                 let cause = format!(
@@ -77,9 +92,17 @@ impl<R: Read> Reader<R> {
                 );
                 return Err(header.line.as_line().error(cause).into());
             };
+            if self.is_strict {
+                statement::check_row(line, header.width)?;
+                rows.push(line.to_kept());
+            }
             maze.read_row(line, y)?;
         }
-        Ok(Some(maze.finish()?))
+        let puzzle = maze.finish()?;
+        if self.is_strict {
+            statement::check_maze(&puzzle, header.line.as_line(), &rows)?;
+        }
+        Ok(Some(puzzle))
     }
 
     fn read_header(&mut self) -> Result<Option<Header>, ReadError> {
@@ -93,8 +116,15 @@ impl<R: Read> Reader<R> {
                         .contains('#')
                         .then_some("the maze above may have more rows than its header says"),
                 };
-                return Ok(Header::read(line).map_err(|error| error.with_hint(hint()))?);
+                let header = Header::read(line).map_err(|error| error.with_hint(hint()))?;
+                if self.is_strict && header.is_none() {
+                    statement::check_end(&mut self.lines)?;
+                }
+                return Ok(header);
             }
+        }
+        if self.is_strict {
+            return Err(statement::no_terminator(&self.lines));
         }
         Ok(None)
     }

@@ -1,9 +1,13 @@
-//! Recognises the first line of a file that was given to the wrong reader.
+//! Recognises a file by a line: one that was given to the wrong reader, or pasted into the playground.
 
 use super::lines::Line;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Format {
+/// The kinds of input. Not part of the API.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Format {
     Ghosts,
     Solitaire,
     Jump,
@@ -15,6 +19,25 @@ pub(super) enum Format {
 }
 
 impl Format {
+    /// The likeliest reader of `text`, even if it is faulty.
+    pub fn of_text(text: &str) -> Self {
+        // YAML and scenarios may have comments too.
+        let mut lines = (text.trim_start_matches('\u{feff}').lines())
+            .map(|text| Line { number: 1, text })
+            .filter(|line| !line.is_blank() && !line.text.starts_with('#'));
+        let of_row = |line: Line<'_>| match line
+            .words()
+            .nth(1)
+            .filter(|_| line.words().count() > 4)?
+            .number("")
+        {
+            Ok(_) => Some(Self::Solitaire),
+            Err(_) => line.words().next()?.number("").ok().map(|_| Self::Scenario),
+        };
+        let found = lines.find_map(|line| Self::of(line).or_else(|| of_row(line)));
+        found.unwrap_or(Self::Ghosts)
+    }
+
     fn of(line: Line<'_>) -> Option<Self> {
         if line.text.trim_start().starts_with('{') {
             return Some(Self::Record);
@@ -45,7 +68,7 @@ impl Format {
     }
 
     /// Where to take a file that begins with `line`, if it seems to be in another format than this.
-    pub fn redirection(self, line: Line<'_>) -> Option<&'static str> {
+    pub(super) fn redirection(self, line: Line<'_>) -> Option<&'static str> {
         let text = line.text.trim();
         let is_answer = matches!(text, "YES" | "NO" | "?")
             || text.starts_with("status=")
@@ -67,5 +90,25 @@ impl Format {
                 "this looks like a record, which `halfway solve`, `verify` and `show` read"
             }
         })
+    }
+}
+
+#[test]
+fn a_text_is_recognised_past_its_comments_and_faults() {
+    for (text, format) in [
+        (include_str!("../../examples/ghosts.txt"), Format::Ghosts),
+        (
+            include_str!("../../examples/solitaire.txt"),
+            Format::Solitaire,
+        ),
+        (include_str!("../../examples/frogs.toml"), Format::Jump),
+        (include_str!("../../examples/carts.yaml"), Format::Yaml),
+        (include_str!("../../examples/depot.map"), Format::Map),
+        (include_str!("../../examples/depot.scen"), Format::Scenario),
+        ("# mine\n0 hall.map 3 1 0 0 2 0", Format::Scenario),
+        ("1 1 1 2 2 1 2\n", Format::Solitaire),
+        ("5 1\n#a A#", Format::Ghosts),
+    ] {
+        assert_eq!(Format::of_text(text), format, "{text}");
     }
 }

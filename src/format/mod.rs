@@ -16,9 +16,12 @@ pub mod paths;
 mod plan;
 pub mod record;
 pub mod solitaire;
+mod statement;
 mod wording;
 mod words;
 pub mod yaml;
 
 pub use error::{InputError, ReadError};
+#[doc(hidden)]
+pub use lookalike::Format;
 pub use plan::read_plan;

@@ -13,7 +13,7 @@ use std::io::{self, Read, Write};
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::lookalike::Format;
 use super::words::Word;
-use super::{InputError, ReadError};
+use super::{InputError, ReadError, statement};
 use crate::board::{Cell, Grid};
 use crate::model::JumpPuzzle;
 
@@ -21,8 +21,7 @@ const SIDE: u16 = 8;
 const PIECES: usize = 4;
 const NUMBERS_PER_CASE: usize = 4 * PIECES;
 
-/// Writes one case: a line for the start, and one for the goal. It is an error if the puzzle is not Solitaire.
-pub fn write(mut output: impl Write, puzzle: &JumpPuzzle) -> io::Result<()> {
+pub(crate) fn is_solitaire(puzzle: &JumpPuzzle) -> bool {
     let kinds = vec![puzzle.kinds().first().copied().unwrap_or('o'); PIECES];
     let solitaire = JumpPuzzle::new(
         Grid::from_fn(SIDE, SIDE, |_| true),
@@ -30,7 +29,12 @@ pub fn write(mut output: impl Write, puzzle: &JumpPuzzle) -> io::Result<()> {
         puzzle.goals().into(),
         kinds,
     );
-    if solitaire.as_ref() != Ok(puzzle) {
+    solitaire.as_ref() == Ok(puzzle)
+}
+
+/// Writes one case: a line for the start, and one for the goal. It is an error if the puzzle is not Solitaire.
+pub fn write(mut output: impl Write, puzzle: &JumpPuzzle) -> io::Result<()> {
+    if !is_solitaire(puzzle) {
         return Err(io::Error::new(
             io::ErrorKind::InvalidInput,
             "this puzzle is not Solitaire",
@@ -66,6 +70,13 @@ impl<R: Read> Reader<R> {
             error: None,
             ended: false,
         }
+    }
+
+    /// Sets whether it refuses input that breaks a promise of the problem's statement.
+    #[must_use]
+    pub fn strict(mut self, is_strict: bool) -> Self {
+        self.cases.is_strict = is_strict;
+        self
     }
 
     /// Returns whether there was a line.
@@ -110,6 +121,7 @@ struct Cases {
     /// The last line that had numbers; none before the first.
     last_line: Option<KeptLine>,
     redirection: Option<&'static str>,
+    is_strict: bool,
 }
 
 impl Cases {
@@ -123,6 +135,7 @@ impl Cases {
             count: None,
             last_line: None,
             redirection: None,
+            is_strict: false,
         }
     }
 
@@ -139,6 +152,9 @@ impl Cases {
                 self.count = Some((first_word.number("the number of cases")?, line.to_kept()));
                 return Ok(());
             }
+        }
+        if self.is_strict {
+            statement::check_position(line)?;
         }
         line.words().try_for_each(|word| self.take_number(word))
     }

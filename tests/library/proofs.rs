@@ -21,7 +21,7 @@ pub fn record_of(puzzle: &Puzzle, solution: &Solution) -> Value {
 
 #[test]
 fn a_record_that_was_read_is_written_whole() {
-    for_all(200, either(), |puzzle| {
+    for_all(200, puzzles::either(), |puzzle| {
         let record = record_of(&puzzle, &halfway::solve(&puzzle, &Options::new()).unwrap());
         let read = Reader::new(record.to_string().as_bytes()).next();
         let (read, mut line, mut request) = (read.unwrap().unwrap(), Vec::new(), Vec::new());
