@@ -47,7 +47,7 @@ use debug::debug_as_display;
 pub use board::{Arrow, Cell, Grid, GridError};
 pub use limits::{Cancel, Limits, Stop};
 pub use model::{
-    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, Jumps, MapfPuzzle,
+    Algorithm, Certificate, Claim, Directions, Effort, End, JumpPuzzle, Jumps, Layers, MapfPuzzle,
     Milestone, Objective, Options, Plan, Proof, Puzzle, PuzzleError, Solution, Stats, Status,
     SumBound, SumProof, Way,
 };

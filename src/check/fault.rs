@@ -14,7 +14,9 @@ pub struct Fault {
     pub step: Option<u32>,
     /// The pieces at fault, numbered from 0.
     pub pieces: Vec<usize>,
+    /// Each `{}` stands for the next of `cells`.
     cause: String,
+    pub(crate) cells: Vec<Cell>,
 }
 
 crate::debug_as_display!(Fault);
@@ -25,6 +27,14 @@ impl Fault {
             step: Some(step as u32),
             pieces: pieces.to_vec(),
             cause: cause.into(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub(super) fn on(self, cells: &[Cell]) -> Self {
+        Self {
+            cells: cells.to_vec(),
+            ..self
         }
     }
 
@@ -40,21 +50,37 @@ impl Fault {
             step: None,
             pieces: Vec::new(),
             cause: cause.into(),
+            cells: Vec::new(),
         }
+    }
+
+    /// The message, with pieces called by `noun` and `name`, and cells by `place`.
+    pub(crate) fn worded(
+        &self,
+        noun: &str,
+        name: impl Fn(usize) -> String,
+        place: impl Fn(Cell) -> String,
+    ) -> String {
+        let step = self.step.map(|step| format!("step {step}: "));
+        let pieces = match self.pieces[..] {
+            [] => String::new(),
+            [piece] => format!("{noun} {} ", name(piece)),
+            [first, second, ..] => format!("{noun}s {} and {} ", name(first), name(second)),
+        };
+        let cause = (self.cells.iter()).fold(self.cause.clone(), |cause, &cell| {
+            cause.replacen("{}", &place(cell), 1)
+        });
+        format!("{}{pieces}{cause}", step.unwrap_or_default())
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(step) = self.step {
-            write!(formatter, "step {step}: ")?;
-        }
-        match self.pieces[..] {
-            [] => {}
-            [piece] => write!(formatter, "piece {piece} ")?,
-            [first, second, ..] => write!(formatter, "pieces {first} and {second} ")?,
-        }
-        formatter.write_str(&self.cause)
+        formatter.write_str(&self.worded(
+            "piece",
+            |piece| piece.to_string(),
+            |cell| cell.to_string(),
+        ))
     }
 }
 
@@ -67,11 +93,10 @@ pub(super) fn check_start(starts: &[Cell], plan: &Plan) -> Result<(), Fault> {
         .ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
     check_count(0, first, starts.len())?;
     match (0..starts.len()).find(|&piece| first[piece] != starts[piece]) {
-        Some(piece) => Err(Fault::at(
-            0,
-            &[piece],
-            format!("is on {}, but starts on {}", first[piece], starts[piece]),
-        )),
+        Some(piece) => {
+            Err(Fault::at(0, &[piece], "is on {}, but starts on {}")
+                .on(&[first[piece], starts[piece]]))
+        }
         None => Ok(()),
     }
 }
@@ -102,7 +127,7 @@ pub(super) fn check_free(grid: &Grid, step: usize, piece: usize, cell: Cell) -> 
 #[cold]
 fn not_free(grid: &Grid, step: usize, piece: usize, cell: Cell) -> Fault {
     if grid.contains(cell) {
-        Fault::at(step, &[piece], format!("enters the blocked cell {cell}"))
+        Fault::at(step, &[piece], "enters the blocked cell {}").on(&[cell])
     } else {
         Fault::at(step, &[piece], "leaves the board")
     }

@@ -43,11 +43,10 @@ pub(super) fn check(puzzle: &JumpPuzzle, plan: &Plan) -> Result<(), Fault> {
     {
         Some(piece) => {
             let cause = format!(
-                "ends on {}, which is no goal for kind {}",
-                before[piece],
+                "ends on {{}}, which is no goal for kind {}",
                 puzzle.kinds()[piece]
             );
-            Err(Fault::at(plan.length() as usize, &[piece], cause))
+            Err(Fault::at(plan.length() as usize, &[piece], cause).on(&[before[piece]]))
         }
         None => Ok(()),
     }
@@ -67,16 +66,13 @@ fn check_move(
     if let Some(other) = movers.next() {
         return Err(Fault::at(step, &[piece, other], "both move"));
     }
-    let fault = |cause: String| Err(Fault::at(step, &[piece], cause));
+    let fault = |cause: &str, cells: &[Cell]| Err(Fault::at(step, &[piece], cause).on(cells));
     let hops = hops.unwrap_or(&after[piece..=piece]);
     if hops.last() != Some(&after[piece]) {
-        return fault(format!(
-            "ends its move on {}, but its hops do not",
-            after[piece]
-        ));
+        return fault("ends its move on {}, but its hops do not", &[after[piece]]);
     }
     if hops.len() > 1 && !puzzle.chains() {
-        return fault("makes a chain of jumps in a puzzle without chains".into());
+        return fault("makes a chain of jumps in a puzzle without chains", &[]);
     }
     // The cell that the piece has left counts as empty.
     let other_on = |cell| {
@@ -89,25 +85,18 @@ fn check_move(
     for &to in hops {
         check_free(puzzle.grid(), step, piece, to)?;
         if let Some(other) = other_on(to) {
-            return Err(Fault::at(
-                step,
-                &[piece, other],
-                format!("are both on {to}"),
-            ));
+            return Err(Fault::at(step, &[piece, other], "are both on {}").on(&[to]));
         }
+        let fault = |cause: &str| fault(cause, &[from, to]);
         let middle = Cell::new(from.x.midpoint(to.x), from.y.midpoint(to.y));
         let distance = straight_distance(puzzle.directions(), from, to);
         let over = other_on(middle).filter(|_| distance == Some(2));
         match distance {
             Some(1) if hops.len() == 1 => {}
-            Some(1) => return fault(format!("steps from {from} to {to} within a chain of jumps")),
+            Some(1) => return fault("steps from {} to {} within a chain of jumps"),
             Some(2) if over.is_some() => {}
-            Some(2) => return fault(format!("jumps from {from} to {to} over no piece")),
-            _ => {
-                return fault(format!(
-                    "goes from {from} to {to}, which is neither a step nor a jump"
-                ));
-            }
+            Some(2) => return fault("jumps from {} to {} over no piece"),
+            _ => return fault("goes from {} to {}, which is neither a step nor a jump"),
         }
         let kind = puzzle.kinds()[piece];
         let heading = (to.x.cmp(&from.x) as i16, to.y.cmp(&from.y) as i16);
@@ -116,13 +105,13 @@ fn check_move(
             .get(&kind)
             .is_some_and(|ways| ways.iter().all(|way| way.offset() != heading))
         {
-            return fault(format!(
-                "goes from {from} to {to}, which is not a way of kind {kind}"
+            return fault(&format!(
+                "goes from {{}} to {{}}, which is not a way of kind {kind}"
             ));
         }
         if over.is_some_and(|over| !may_jump(puzzle, kind, puzzle.kinds()[over])) {
-            return fault(format!(
-                "jumps from {from} to {to}, which `jumps = \"{}\"` forbids",
+            return fault(&format!(
+                "jumps from {{}} to {{}}, which `jumps = \"{}\"` forbids",
                 puzzle.jumps().name()
             ));
         }

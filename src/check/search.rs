@@ -162,7 +162,7 @@ impl Positions<'_> {
             let others_need = all_need - needed(piece, from);
             for &to in found
                 .iter()
-                .filter(|&&to| others_need + needed(piece, to) <= moves_left.into())
+                .filter(|&&to| others_need + needed(piece, to) <= u64::from(moves_left))
             {
                 let mut after = Position::from_slice(before);
                 after[piece] = to;

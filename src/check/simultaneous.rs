@@ -92,20 +92,16 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
         for (piece, (&from, &to)) in before.iter().zip(after).enumerate() {
             check_free(grid, step, piece, to)?;
             if from.manhattan(to) > 1 {
-                let cause = format!("goes from {from} to {to}, which is not next to it");
-                return Err(Fault::at(step, &[piece], cause));
+                let cause = "goes from {} to {}, which is not next to it";
+                return Err(Fault::at(step, &[piece], cause).on(&[from, to]));
             }
             if let Some(cell) = opposed_arrow(grid, (from, to)) {
-                let cause = format!("goes from {from} to {to}, against the arrow on {cell}");
-                return Err(Fault::at(step, &[piece], cause));
+                let cause = "goes from {} to {}, against the arrow on {}";
+                return Err(Fault::at(step, &[piece], cause).on(&[from, to, cell]));
             }
             let occupant = std::mem::replace(&mut occupants[grid.index(to)], piece as u16 + 1);
             if let Some(other) = usize::from(occupant).checked_sub(1) {
-                return Err(Fault::at(
-                    step,
-                    &[other, piece],
-                    format!("are both on {to}"),
-                ));
+                return Err(Fault::at(step, &[other, piece], "are both on {}").on(&[to]));
             }
         }
         let follower = |piece: usize| {
@@ -117,12 +113,12 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
             if let Some(other) = follower(piece)
                 .filter(|&other| collide(puzzle, (from, to), (before[other], after[other])))
             {
-                let cause = if before[other] == to {
-                    format!("exchange the cells {from} and {to}")
+                let fault = |cause| Fault::at(step, &[piece, other], cause);
+                return Err(if before[other] == to {
+                    fault("exchange the cells {} and {}").on(&[from, to])
                 } else {
-                    format!("are too close: {other} follows {piece} onto {from}")
-                };
-                return Err(Fault::at(step, &[piece, other], cause));
+                    fault("are too close: the second follows the first onto {}").on(&[from])
+                });
             }
         }
         if !puzzle.rotation()
@@ -139,15 +135,11 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
     let Some(piece) = straggler(puzzle)(before) else {
         return Ok(());
     };
-    let cause = match puzzle.kinds() {
-        None => format!(
-            "ends on {}, but its goal is {}",
-            before[piece],
-            puzzle.goals()[piece]
-        ),
-        Some(_) => format!("ends on {}, which is no goal of its kind", before[piece]),
-    };
-    Err(Fault::at(plan.length() as usize, &[piece], cause))
+    let fault = |cause| Fault::at(plan.length() as usize, &[piece], cause);
+    Err(match puzzle.kinds() {
+        None => fault("ends on {}, but its goal is {}").on(&[before[piece], puzzle.goals()[piece]]),
+        Some(_) => fault("ends on {}, which is no goal of its kind").on(&[before[piece]]),
+    })
 }
 
 /// No piece follows two, so a line of followers that comes back to any piece comes back to its first.

@@ -50,7 +50,7 @@ impl Trip<'_> {
     /// Where a step from `from` that ends at `time` can go, for an arrival by `latest`.
     pub fn onward(&self, from: Cell, time: u32, latest: u32) -> impl Iterator<Item = Cell> {
         let in_time =
-            move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= latest.into();
+            move |&to: &Cell| u64::from(time) + u64::from(self.to_goal.at(to)) <= u64::from(latest);
         destinations(self.puzzle.grid(), from, Time::Forward).filter(in_time)
     }
 }

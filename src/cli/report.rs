@@ -167,19 +167,11 @@ impl<'a> Reporter<'a> {
         case: &Case,
         solution: &Solution,
     ) -> io::Result<()> {
-        match (self.answer, solution.status, solution.length()) {
-            (Answer::Summary, ..) => write_summary(output, &case.puzzle, solution),
-            (Answer::YesOrNo, _, Some(_)) => output.write_all(b"YES\n"),
-            (Answer::YesOrNo, Status::OverMaxMoves | Status::Unsolvable, _) => {
-                output.write_all(b"NO\n")
-            }
-            (_, Status::Optimal, Some(length)) => writeln!(output, "{length}"),
-            (_, Status::Unsolvable, _) => writeln!(output, "-1"),
-            (_, Status::OverMaxMoves, _) => {
-                writeln!(output, ">{}", self.max_moves_for(case).unwrap_or_default())
-            }
-            _ => writeln!(output, "?"),
+        if self.answer == Answer::Summary {
+            return write_summary(output, &case.puzzle, solution);
         }
+        let answer = self.notation.answer(solution, self.max_moves_for(case));
+        writeln!(output, "{answer}")
     }
 
     fn stats(&self, solution: &Solution) -> String {
@@ -196,8 +188,16 @@ impl<'a> Reporter<'a> {
             .as_ref()
             .map(|bound| format!(", and {} on the sum by {}", bound.value, bound.proof));
         let sum = sum.unwrap_or_default();
+        let layers: String = (stats.layers.iter())
+            .flat_map(|layers| [("forward", &layers.forward), ("backward", &layers.backward)])
+            .filter(|(_, sizes)| !sizes.is_empty())
+            .map(|(way, sizes)| {
+                let sizes = Vec::from_iter(sizes.iter().map(u64::to_string));
+                format!("\n  {way} layers: {}", sizes.join(" "))
+            })
+            .collect();
         format!(
-            "{}{bound} by {proof}{sum}; {} states, {mebibytes:.1} MiB, {seconds:.6} s",
+            "{}{bound} by {proof}{sum}; {} states, {mebibytes:.1} MiB, {seconds:.6} s{layers}",
             solution.status, stats.states
         )
     }

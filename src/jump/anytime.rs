@@ -2,7 +2,8 @@
 //! beams get a share of the work.
 
 use std::cell::RefCell;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::beam::{self, Style};
 use super::exact;

@@ -31,7 +31,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::board::simd::Level;
 use crate::check::{self, Fault};
@@ -89,10 +89,7 @@ pub fn farthest(puzzle: &JumpPuzzle, options: &Options) -> Result<(JumpPuzzle, u
 fn solve_with(puzzle: &JumpPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
     check::jump_options(puzzle, options)?;
-    let (budget, is_tuned) = (
-        Budget::new(&options.limits),
-        options.algorithm == Algorithm::Auto,
-    );
+    let (budget, is_tuned) = (options.budget(), options.algorithm == Algorithm::Auto);
     let by_ida_star = is_tuned
         .then(|| ida_star::solve(puzzle, options, &budget, level))
         .flatten();

@@ -58,7 +58,11 @@ impl Limits {
 
 /// A switch that stops searches from another thread. Clones share the switch.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel {
+    flag: Arc<AtomicBool>,
+    #[cfg(target_family = "wasm")]
+    poll: Option<fn() -> bool>,
+}
 
 impl Cancel {
     /// A switch that has not been thrown.
@@ -68,19 +72,37 @@ impl Cancel {
 
     /// Stops every search that holds this switch, now and later.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether the switch has been thrown.
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        #[cfg(target_family = "wasm")]
+        if self.poll.is_some_and(|is_thrown| is_thrown()) {
+            self.cancel();
+        }
+        self.flag.load(Ordering::Relaxed)
+    }
+
+    /// For the playground, whose worker has no other thread to throw the switch.
+    #[cfg(target_family = "wasm")]
+    #[doc(hidden)]
+    pub fn polling(is_thrown: fn() -> bool) -> Self {
+        Self {
+            poll: Some(is_thrown),
+            ..Self::new()
+        }
     }
 }
 
 /// Shares a flag that something else sets, such as a signal handler.
 impl From<Arc<AtomicBool>> for Cancel {
     fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
+        Self {
+            flag,
+            #[cfg(target_family = "wasm")]
+            poll: None,
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! Holds a running search to its [`Limits`]: time by polling, memory by asking first.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Cancel, Limits, Stop};
 
@@ -28,11 +30,18 @@ struct Account {
     states: AtomicU64,
     work_done: AtomicU64,
     cpu_nanoseconds: AtomicU64,
+    /// The states in each layer from each end, if they are wanted.
+    layers: Option<Mutex<[Vec<u64>; 2]>>,
 }
 
 impl Budget {
     /// Starts the clock.
     pub fn new(limits: &Limits) -> Self {
+        Self::keeping_layers(limits, false)
+    }
+
+    /// Starts the clock. Layers make sense only where all the work is one breadth-first search.
+    pub fn keeping_layers(limits: &Limits, keeps_layers: bool) -> Self {
         let account = Account {
             cancel: limits.cancel.clone(),
             memory_limit: limits.memory.unwrap_or(usize::MAX),
@@ -41,6 +50,7 @@ impl Budget {
             states: AtomicU64::new(0),
             work_done: AtomicU64::new(0),
             cpu_nanoseconds: AtomicU64::new(0),
+            layers: keeps_layers.then(Mutex::default),
         };
         let deadline = limits
             .time
@@ -157,10 +167,8 @@ impl Budget {
 
     /// Runs `job`, and adds the processor time that this thread spends on it to the account.
     pub fn timing<T>(&self, job: impl FnOnce() -> T) -> T {
-        let (began, result) = (cpu_time::ThreadTime::try_now(), job());
-        let spent = began
-            .and_then(|began| began.try_elapsed())
-            .unwrap_or_default();
+        let (began, result) = (thread_time(), job());
+        let spent = thread_time().saturating_sub(began);
         self.account
             .cpu_nanoseconds
             .fetch_add(spent.as_nanos() as u64, Relaxed);
@@ -216,6 +224,19 @@ impl Budget {
         self.account.states.load(Relaxed)
     }
 
+    /// Notes the size of the next layer from the start, which is `end` 0, or from the goal.
+    pub fn count_layer(&self, end: usize, states: u64) {
+        if let Some(layers) = &self.account.layers {
+            layers.lock().unwrap_or_else(PoisonError::into_inner)[end].push(states);
+        }
+    }
+
+    /// The layers from each end, if they were kept.
+    pub fn layers(&self) -> Option<[Vec<u64>; 2]> {
+        let layers = self.account.layers.as_ref()?.lock();
+        Some(layers.unwrap_or_else(PoisonError::into_inner).clone())
+    }
+
     fn is_late(&self) -> bool {
         self.deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
@@ -225,6 +246,18 @@ impl Budget {
         self.account.work_done.fetch_add(work, Relaxed);
         self.work_spent.fetch_add(work, Relaxed);
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn thread_time() -> Duration {
+    cpu_time::ThreadTime::try_now().map_or(Duration::ZERO, |time| time.as_duration())
+}
+
+/// A browser tells only the wall time.
+#[cfg(target_family = "wasm")]
+fn thread_time() -> Duration {
+    static FIRST: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    FIRST.elapsed()
 }
 
 /// Counts work cheaply, and polls the budget now and then.

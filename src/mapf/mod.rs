@@ -12,11 +12,10 @@ mod tests;
 mod tidy;
 mod timetable;
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::board::simd::Level;
 use crate::check::{self, Fault};
-use crate::limits::Budget;
 use crate::model::{Algorithm, Effort, MapfPuzzle, Options, Solution};
 
 /// Finds the best plan by the puzzle's [objective](crate::Objective), or as much as the limits in `options` allow.
@@ -31,10 +30,7 @@ pub fn solve(puzzle: &MapfPuzzle, options: &Options) -> Result<Solution, Fault> 
 fn solve_with(puzzle: &MapfPuzzle, options: &Options, level: Level) -> Result<Solution, Fault> {
     let began = Instant::now();
     check::mapf_options(puzzle, options)?;
-    let (options, budget) = (
-        &*options.fitted_to(puzzle.kind_numbers()),
-        Budget::new(&options.limits),
-    );
+    let (options, budget) = (&*options.fitted_to(puzzle.kind_numbers()), options.budget());
     let exact = match options.algorithm {
         Algorithm::Auto => small::solve(puzzle, options.limits.max_moves, &budget, level),
         Algorithm::Bfs | Algorithm::Bidirectional => Some(joint::solve(puzzle, options, &budget)),

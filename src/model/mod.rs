@@ -27,4 +27,4 @@ pub use puzzle::Puzzle;
 pub use setup::{End, PuzzleError};
 pub use solution::{Claim, Solution, Status, SumBound};
 pub(crate) use stats::Timeline;
-pub use stats::{Milestone, Stats};
+pub use stats::{Layers, Milestone, Stats};

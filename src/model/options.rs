@@ -141,6 +141,11 @@ impl Options {
         }
     }
 
+    /// Starts the clock of one solution.
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::keeping_layers(&self.limits, self.algorithm != Algorithm::Auto)
+    }
+
     /// A search of `space` under these options, spending from `budget`.
     pub(crate) fn search<'a, S>(&'a self, space: &'a S, budget: &'a Budget) -> Search<'a, S>
     where

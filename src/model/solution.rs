@@ -3,7 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Certificate, Finding, Objective, Options, Plan, Proof, Stats, SumArgument, SumProof};
+use super::{
+    Certificate, Finding, Layers, Objective, Options, Plan, Proof, Stats, SumArgument, SumProof,
+};
 use crate::limits::{Budget, Stop};
 
 /// What is known about a puzzle.
@@ -165,17 +167,21 @@ impl Solution {
                 proof: SumProof(argument),
             }
         });
+        let layers = budget.layers();
         let stats = Stats {
             algorithm: options.algorithm,
             seed: options.seed,
             threads: options.threads,
-            states: budget.states(),
+            states: layers
+                .as_ref()
+                .map_or(budget.states(), |ends| ends.iter().flatten().sum()),
             memory: budget.memory_peak(),
             time,
             first_plan_time: timeline.first_plan,
             proved_time: timeline.proved,
             cpu_time: timeline.cpu,
             history: timeline.history,
+            layers: layers.map(|[forward, backward]| Layers { forward, backward }),
         };
         Self {
             status: Status::Unknown,

@@ -30,6 +30,20 @@ pub struct Stats {
     pub cpu_time: Option<Duration>,
     /// Up to 200 of the moments at which the plan or the bound improved, from the same solvers.
     pub history: Vec<Milestone>,
+    /// From the plain breadth-first searches.
+    pub layers: Option<Layers>,
+}
+
+/// The states in each layer that a breadth-first search grew, which add up to [`Stats::states`].
+///
+/// The layer in which the search ended is counted as far as it had come, and the state at which the ends met is in both lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layers {
+    /// By their distance from the start.
+    pub forward: Vec<u64>,
+    /// By their distance from the goal. A one-way search has none.
+    pub backward: Vec<u64>,
 }
 
 /// The best plan and the bound at one moment. They are sums of costs where the objective has those, and else lengths.

@@ -4,20 +4,27 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
+use super::Notation;
 use super::scene::Scene;
 use crate::board::Cell;
 use crate::format::record::Record;
 use crate::model::Directions;
 
 const PAGE: &str = include_str!("page/page.html");
-const STYLE: &str = include_str!("page/page.css");
+const PLAYER: &str = include_str!("page/player.html");
+const STYLE: &str = include_str!("page/player.css");
 /// Each module comes after those that it imports.
-const MODULES: [&str; 5] = [
+const MODULES: [&str; 10] = [
+    include_str!("page/dom.js"),
+    include_str!("page/theme.js"),
     include_str!("page/scene.js"),
     include_str!("page/camera.js"),
     include_str!("page/backdrop.js"),
+    include_str!("page/routes.js"),
     include_str!("page/painter.js"),
+    include_str!("page/playback.js"),
     include_str!("page/player.js"),
+    include_str!("page/page.js"),
 ];
 
 /// Writes one page, which needs no other file or network, with a picker where there are several
@@ -33,10 +40,18 @@ pub fn write_html(
     for line in PAGE.lines() {
         match line {
             "/* STYLE */" => output.write_all(STYLE.as_bytes())?,
+            "<!-- PLAYER -->" => output.write_all(PLAYER.as_bytes())?,
             "/* SCRIPT */" => write_script(&mut output)?,
-            "<!-- SCENES -->" => (1..)
-                .zip(&mut records)
-                .try_for_each(|(number, record)| write_scene(&mut output, number, &record))?,
+            "<!-- SCENES -->" => (1..).zip(&mut records).try_for_each(|(number, record)| {
+                let scene = Scene::new(&record);
+                let name = format!("{number}: {}", scene.summary());
+                write!(
+                    output,
+                    r#"<script class="scene" type="application/json" data-name="{name}">"#
+                )?;
+                write_json(&mut output, record.case.or(Some(number)), &scene)?;
+                writeln!(output, "</script>")
+            })?,
             _ => writeln!(output, "{line}")?,
         }
     }
@@ -52,13 +67,16 @@ fn write_script(output: &mut impl Write) -> io::Result<()> {
     lines.try_for_each(|line| writeln!(output, "{}", line.strip_prefix("export ").unwrap_or(line)))
 }
 
+/// What the player shows of a record, for the playground. Not part of the API.
+pub fn write_scene(mut output: impl Write, record: &Record) -> io::Result<()> {
+    write_json(&mut output, record.case, &Scene::new(record))
+}
+
 /// The type `Scene` in `page/scene.js` describes what this writes.
-fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Result<()> {
-    let (scene, grid, claim) = (Scene::new(record), record.puzzle.grid(), &record.claim);
-    let case = record.case.unwrap_or(number);
-    let length = claim
-        .length
-        .map(|length| format!(", {length}"))
+fn write_json(output: &mut impl Write, case: Option<u64>, scene: &Scene<'_>) -> io::Result<()> {
+    let (record, grid) = (scene.record, scene.record.puzzle.grid());
+    let case = case
+        .map(|case| format!(" · case {case}"))
         .unwrap_or_default();
     let names: Vec<_> = record
         .source
@@ -72,8 +90,14 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
     };
     let fields = json!({
         "verdict": scene.verdict(),
-        "about": format!("{} · case {case}{origin}", scene.about()),
+        "summary": scene.summary(),
+        "about": format!("{}{case}{origin}", scene.about()),
         "fault": scene.fault(),
+        "faultyStep": scene.faulty_step(),
+        "faultyCells": Vec::from_iter(flat(&scene.faulty_cells())),
+        "geometry": scene.geometry,
+        "hasRowsAndColumns": scene.notation() == Notation::Solitaire,
+        "kinds": (!scene.has_own_goals()).then_some(&scene.colours),
         "noun": scene.noun(),
         "directions": scene.directions().map_or(0, Directions::count),
         "board": Vec::from_iter((0..grid.height()).map(|y| grid.drawn_row(y))),
@@ -84,11 +108,6 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
     });
     // With no `<` in it, no text can end the script element or open a comment within it.
     let fields = fields.to_string().replace('<', "\\u003c");
-    write!(
-        output,
-        r#"<script class="scene" type="application/json" data-name="{number}: {}{length}">"#,
-        claim.status
-    )?;
     // The plan may be huge, so it is streamed into the object's end.
     write!(
         output,
@@ -101,7 +120,7 @@ fn write_scene(output: &mut impl Write, number: u64, record: &Record) -> io::Res
         Some(hops) => write_rows(output, hops)?,
         None => output.write_all(b"null")?,
     }
-    output.write_all(b"}</script>\n")
+    output.write_all(b"}")
 }
 
 fn flat(cells: &[Cell]) -> impl Iterator<Item = u16> {

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod geometry;
 mod html;
 mod scene;
 mod svg;
@@ -18,5 +19,7 @@ mod text;
 mod track;
 
 pub use html::write_html;
+#[doc(hidden)]
+pub use html::write_scene;
 pub use svg::write_svg;
 pub use text::{Notation, write_plan};

@@ -1,8 +1,11 @@
 //! What both kinds of picture show of a record: its words, labels, colours and moves.
 
+use super::Notation;
+use super::geometry::Geometry;
 use crate::board::Cell;
 use crate::check::{self, Fault};
 use crate::format::record::Record;
+use crate::format::solitaire::is_solitaire;
 use crate::model::{Claim, Directions, Jumps, Objective, Plan, Puzzle, Status};
 
 /// White labels can be read on each, and each stands out from both a light and a dark floor.
@@ -13,6 +16,7 @@ const COLOURS: [&str; 10] = [
 
 pub(super) struct Scene<'a> {
     pub record: &'a Record,
+    pub geometry: Geometry,
     fault: Option<Fault>,
     /// The plan, if it can be drawn. An illegal one can, which shows where it goes wrong.
     plan: Option<&'a Plan>,
@@ -20,7 +24,7 @@ pub(super) struct Scene<'a> {
     kinds: Vec<char>,
     has_like_agents: bool,
     /// For each piece, the place of its kind among the kinds.
-    colours: Vec<usize>,
+    pub colours: Vec<usize>,
 }
 
 impl<'a> Scene<'a> {
@@ -52,6 +56,7 @@ impl<'a> Scene<'a> {
         };
         Self {
             record,
+            geometry: Geometry::new(puzzle.grid(), directions_of(puzzle)),
             fault: check::claim(puzzle, claim).err(),
             plan,
             has_like_agents: matches!(puzzle, Puzzle::Mapf(puzzle) if puzzle.has_like_pieces()),
@@ -62,10 +67,17 @@ impl<'a> Scene<'a> {
 
     /// `None` where pieces move at once.
     pub fn directions(&self) -> Option<Directions> {
-        if let Puzzle::Jump(puzzle) = &self.record.puzzle {
-            Some(puzzle.directions())
-        } else {
-            None
+        directions_of(&self.record.puzzle)
+    }
+
+    /// How the input that the puzzle came from names its cells.
+    pub fn notation(&self) -> Notation {
+        let is_drawn = (self.record.source.iter()).any(|(_, name)| name.ends_with(".toml"));
+        match &self.record.puzzle {
+            Puzzle::Jump(puzzle) if !is_drawn && self.kinds == ['o'] && is_solitaire(puzzle) => {
+                Notation::Solitaire
+            }
+            _ => Notation::Numbers,
         }
     }
 
@@ -79,14 +91,23 @@ impl<'a> Scene<'a> {
         self.plan.into_iter().flat_map(Plan::positions).chain(start)
     }
 
-    /// A goal for each piece. That of an agent with others of its kind is the one that it takes.
+    /// A goal for each piece. That of a piece with others of its kind is the one that it takes, if there is a plan.
     pub fn goals(&self) -> &'a [Cell] {
         self.ends().unwrap_or(self.record.puzzle.goals())
     }
 
+    /// Whether each of `goals` is for just that piece, and not for any of its kind.
+    pub fn has_own_goals(&self) -> bool {
+        self.ends().is_some() || !self.shares_goals()
+    }
+
+    fn shares_goals(&self) -> bool {
+        self.has_like_agents || self.directions().is_some()
+    }
+
     fn ends(&self) -> Option<&'a [Cell]> {
         self.plan
-            .filter(|_| self.has_like_agents && self.fault.is_none())?
+            .filter(|_| self.shares_goals() && self.fault.is_none())?
             .positions()
             .next_back()
     }
@@ -142,12 +163,7 @@ impl<'a> Scene<'a> {
             sum_of_costs.unwrap_or(0),
             sum_lower_bound.unwrap_or(0),
         );
-        let unit = if self.directions().is_some() {
-            "move"
-        } else {
-            "step"
-        };
-        let horizon = self.record.claim.sum_horizon;
+        let (unit, horizon) = (self.unit(), self.record.claim.sum_horizon);
         let within = horizon.map_or_else(String::new, |steps| {
             format!(" within {}", counted(steps, unit))
         });
@@ -191,7 +207,51 @@ impl<'a> Scene<'a> {
     }
 
     pub fn fault(&self) -> Option<String> {
-        self.fault.as_ref().map(Fault::to_string)
+        let (noun, notation) = (self.noun().to_lowercase(), self.notation());
+        let fault = self.fault.as_ref()?;
+        Some(fault.worded(&noun, |piece| self.label(piece), |cell| notation.cell(cell)))
+    }
+
+    /// The step at fault, if it is drawn.
+    pub fn faulty_step(&self) -> Option<u32> {
+        self.plan.and(self.fault.as_ref()?.step)
+    }
+
+    /// The cells that the fault names, or else those of its pieces.
+    pub fn faulty_cells(&self) -> Vec<Cell> {
+        let Some(fault) = &self.fault else {
+            return Vec::new();
+        };
+        let position = self
+            .faulty_step()
+            .and_then(|step| self.positions().nth(step as usize));
+        match position {
+            Some(position) if fault.cells.is_empty() => {
+                fault.pieces.iter().map(|&piece| position[piece]).collect()
+            }
+            _ => fault.cells.clone(),
+        }
+    }
+
+    /// The verdict in a few words, for a menu.
+    pub fn summary(&self) -> String {
+        let length = counted(self.record.claim.length.unwrap_or(0), self.unit());
+        match self.record.claim.status {
+            _ if self.fault.is_some() => "faulty".into(),
+            Status::Optimal => format!("{length}, optimal"),
+            Status::Feasible => format!("{length}, not proved best"),
+            Status::Unknown => "stopped with no plan".into(),
+            Status::OverMaxMoves => "needs more moves than allowed".into(),
+            Status::Unsolvable => "unsolvable".into(),
+        }
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.directions().is_some() {
+            "move"
+        } else {
+            "step"
+        }
     }
 
     /// The puzzle's size and rules.
@@ -256,6 +316,13 @@ impl<'a> Scene<'a> {
                 .source
                 .iter()
                 .all(|(role, _)| role != "scenario")
+    }
+}
+
+fn directions_of(puzzle: &Puzzle) -> Option<Directions> {
+    match puzzle {
+        Puzzle::Jump(puzzle) => Some(puzzle.directions()),
+        Puzzle::Mapf(_) => None,
     }
 }
 

@@ -4,13 +4,13 @@
 
 use std::io::{self, Write};
 
+use super::geometry::{Geometry, Point};
 use super::scene::Scene;
-use super::track::{Key, Point, Timeline, UNIT, centre};
-use crate::board::{Cell, Grid};
+use super::track::{Key, Timeline};
 use crate::format::record::Record;
-use crate::model::Directions;
 
 const STYLE: &str = include_str!("picture.css");
+const UNIT: f64 = 100.0;
 /// In pixels.
 const MAX_BOARD: (f64, f64) = (840.0, 640.0);
 const MAX_CELL: f64 = 56.0;
@@ -27,10 +27,12 @@ pub fn write_svg(mut output: impl Write, record: &Record) -> io::Result<()> {
         scene.fault().unwrap_or_else(|| scene.about()),
     ]
     .map(|text| escaped(&text));
-    let (corner, size) = extent(&scene);
+    let geometry = &scene.geometry;
+    let [corner, last] = geometry.extent.map(|(x, y)| (UNIT * x, UNIT * y));
+    let size = (last.0 - corner.0, last.1 - corner.1);
     let scale = (MAX_BOARD.0 / size.0)
         .min(MAX_BOARD.1 / size.1)
-        .min(MAX_CELL / f64::from(UNIT));
+        .min(MAX_CELL / UNIT);
     let caption_width = CAPTION_CHARACTER * verdict.len().max(detail.len() * 7 / 8) as f64;
     let width = ((scale * size.0).max(caption_width) + 2.0 * MARGIN).ceil();
     let height = (scale * size.1 + 2.0 * MARGIN + CAPTION_HEIGHT).ceil();
@@ -69,8 +71,8 @@ pub fn write_svg(mut output: impl Write, record: &Record) -> io::Result<()> {
         r#"<g transform="translate({left:.2} {top:.2}) scale({scale:.6})">"#
     )?;
     match scene.directions() {
-        None => write_maze(output, record.puzzle.grid(), scale * f64::from(UNIT) >= 8.0)?,
-        Some(directions) => write_lattice(output, &scene, directions)?,
+        None => write_maze(output, &scene, scale * UNIT >= 8.0)?,
+        Some(_) => write_lattice(output, geometry)?,
     }
     scene
         .pieces()
@@ -79,6 +81,14 @@ pub fn write_svg(mut output: impl Write, record: &Record) -> io::Result<()> {
     scene
         .pieces()
         .try_for_each(|piece| write_piece(output, &scene, piece, &timeline))?;
+    for cell in scene.faulty_cells() {
+        write_circle(
+            output,
+            "fault",
+            geometry.centre(cell),
+            geometry.fault_radius,
+        )?;
+    }
     writeln!(output, "</g></svg>")
 }
 
@@ -86,35 +96,30 @@ fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;")
 }
 
-/// The top left corner and the size of all that is drawn.
-fn extent(scene: &Scene<'_>) -> ((f64, f64), (f64, f64)) {
-    let grid = scene.record.puzzle.grid();
-    let mut cells = Vec::from_iter(
-        scene
-            .directions()
-            .into_iter()
-            .flat_map(|_| grid.free_cells()),
-    );
-    if cells.is_empty() {
-        cells = vec![
-            Cell::new(0, 0),
-            Cell::new(
-                grid.width().saturating_sub(1),
-                grid.height().saturating_sub(1),
-            ),
-        ];
-    }
-    let span = |axis: fn(Point) -> i32| {
-        let values = cells.iter().map(|&cell| axis(centre(scene, cell)));
-        let (least, most) = (values.clone().min().unwrap_or(0), values.max().unwrap_or(0));
-        (f64::from(least - UNIT / 2), f64::from(most - least + UNIT))
-    };
-    let ((left, width), (top, height)) = (span(|point| point.0), span(|point| point.1));
-    ((left, top), (width, height))
+fn whole(length: f64) -> i32 {
+    (UNIT * length + 0.5f64.copysign(length)) as i32
 }
 
-fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Result<()> {
-    let (width, height, edge) = (grid.width(), grid.height(), -UNIT / 2);
+fn pair((x, y): Point) -> String {
+    format!("{} {}", whole(x), whole(y))
+}
+
+fn write_circle(
+    output: &mut impl Write,
+    class: &str,
+    (x, y): Point,
+    radius: f64,
+) -> io::Result<()> {
+    let [x, y, radius] = [x, y, radius].map(whole);
+    writeln!(
+        output,
+        r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}"/>"#
+    )
+}
+
+fn write_maze(output: &mut impl Write, scene: &Scene<'_>, has_lines: bool) -> io::Result<()> {
+    let (grid, geometry) = (scene.record.puzzle.grid(), &scene.geometry);
+    let (width, height, edge) = (grid.width(), grid.height(), whole(-0.5));
     writeln!(
         output,
         r#"<g transform="translate({edge} {edge}) scale({UNIT})">"#
@@ -124,7 +129,11 @@ fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Resu
         r#"<rect class="floor" width="{width}" height="{height}"/>"#
     )?;
     if has_lines {
-        write!(output, r#"<path class="line" stroke-width=".03" d=""#)?;
+        write!(
+            output,
+            r#"<path class="line" stroke-width="{}" d=""#,
+            geometry.line_width
+        )?;
         (0..=width).try_for_each(|x| write!(output, "M{x} 0v{height}"))?;
         (0..=height).try_for_each(|y| write!(output, "M0 {y}h{width}"))?;
         writeln!(output, r#""/>"#)?;
@@ -132,18 +141,16 @@ fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Resu
     if grid.has_arrows() {
         write!(
             output,
-            r#"<path class="arrow" transform="translate(.5 .5) scale(.1)" d=""#
+            r#"<path class="arrow" transform="translate(.5 .5) scale(.01)" d=""#
         )?;
         for (cell, arrow) in grid
             .free_cells()
             .filter_map(|cell| Some((cell, grid.arrow(cell)?)))
         {
-            let ((dx, dy), x, y) = (arrow.offset(), 10 * cell.x, 10 * cell.y);
-            // A chevron: from one wing to the tip, and on to the other.
-            let [wing, tip, other] = [(-1, 2), (2, -2), (-2, -2)].map(|(along, across)| {
-                format!("{} {}", along * dx - across * dy, along * dy + across * dx)
-            });
-            write!(output, "M{x} {y}m{wing}l{tip}l{other}")?;
+            let (x, y) = geometry.centre(cell);
+            let [wing, tip, other] =
+                geometry.chevrons[&arrow.mark()].map(|(right, down)| pair((x + right, y + down)));
+            write!(output, "M{wing}L{tip} {other}")?;
         }
         writeln!(output, r#""/>"#)?;
     }
@@ -167,57 +174,50 @@ fn write_maze(output: &mut impl Write, grid: &Grid, has_lines: bool) -> io::Resu
     )
 }
 
-/// Holes, joined along the lines that pieces move on.
-fn write_lattice(
-    output: &mut impl Write,
-    scene: &Scene<'_>,
-    directions: Directions,
-) -> io::Result<()> {
-    let grid = scene.record.puzzle.grid();
-    write!(output, r#"<path class="line" stroke-width="4" d=""#)?;
-    for cell in grid.free_cells() {
-        let neighbours = directions
-            .offsets()
-            .iter()
-            .filter_map(|&offset| cell.offset(offset));
-        for next in neighbours.filter(|&next| next > cell && grid.is_free(next)) {
-            let [(x, y), (next_x, next_y)] = [cell, next].map(|cell| centre(scene, cell));
-            write!(output, "M{x} {y}L{next_x} {next_y}")?;
-        }
+fn write_lattice(output: &mut impl Write, geometry: &Geometry) -> io::Result<()> {
+    write!(
+        output,
+        r#"<path class="line" stroke-width="{}" d=""#,
+        whole(geometry.line_width)
+    )?;
+    for &[from, to] in &geometry.lines {
+        write!(output, "M{}L{}", pair(from), pair(to))?;
     }
     writeln!(output, r#""/>"#)?;
-    let mut centres = grid.free_cells().map(|cell| centre(scene, cell));
-    centres.try_for_each(|(x, y)| {
-        writeln!(output, r#"<circle class="hole" cx="{x}" cy="{y}" r="11"/>"#)
-    })
+    (geometry.holes.iter())
+        .try_for_each(|&hole| write_circle(output, "hole", hole, geometry.hole_radius))
 }
 
 fn write_goal(output: &mut impl Write, scene: &Scene<'_>, piece: usize) -> io::Result<()> {
-    let ((x, y), colour) = (centre(scene, scene.goals()[piece]), scene.colour(piece));
+    let (geometry, colour) = (&scene.geometry, scene.colour(piece));
+    let centre = pair(geometry.centre(scene.goals()[piece]));
     write!(
         output,
-        r#"<g transform="translate({x} {y})" fill="{colour}">"#
+        r#"<g transform="translate({centre})" fill="{colour}">"#
     )?;
-    let (rounding, opacity) = if scene.directions().is_some() {
-        (43, 1.0)
-    } else {
-        (12, 0.7)
-    };
-    if scene.directions().is_some() {
-        write!(output, r#"<circle class="floor" r="43"/>"#)?;
+    let [radius, rounding, line] = [
+        geometry.goal_radius,
+        geometry.goal_rounding,
+        geometry.line_width,
+    ]
+    .map(whole);
+    let (side, is_hole) = (2 * radius, scene.directions().is_some());
+    if is_hole {
+        write!(output, r#"<circle class="floor" r="{radius}"/>"#)?;
     }
     write!(
         output,
-        r#"<rect x="-43" y="-43" width="86" height="86" rx="{rounding}" fill-opacity=".12" "#
+        r#"<rect x="-{radius}" y="-{radius}" width="{side}" height="{side}" rx="{rounding}" "#
     )?;
+    let opacity = if is_hole { 1.0 } else { 0.7 };
     write!(
         output,
-        r#"stroke="{colour}" stroke-width="4" stroke-opacity="{opacity}"/>"#
+        r#"fill-opacity=".12" stroke="{colour}" stroke-width="{line}" stroke-opacity="{opacity}"/>"#
     )?;
     writeln!(
         output,
         r#"<text {}</text></g>"#,
-        label(&scene.goal_label(piece))
+        label(geometry, &scene.goal_label(piece))
     )
 }
 
@@ -228,25 +228,27 @@ fn write_piece(
     timeline: &Timeline,
 ) -> io::Result<()> {
     let track = timeline.track(scene, piece);
-    let Some(&Key { point: (x, y), .. }) = track.first() else {
+    let Some(&Key { point: start, .. }) = track.first() else {
         return Ok(());
     };
     write!(
         output,
-        r#"<g transform="translate({x} {y})"><circle r="38" fill="{}"/>"#,
+        r#"<g transform="translate({})"><circle r="{}" fill="{}"/>"#,
+        pair(start),
+        whole(scene.geometry.piece_radius),
         scene.colour(piece)
     )?;
     write!(
         output,
         r##"<text fill="#fff" {}</text>"##,
-        label(&scene.label(piece))
+        label(&scene.geometry, &scene.label(piece))
     )?;
-    if track.iter().any(|key| key.point != (x, y)) {
+    if track.iter().any(|key| key.point != start) {
         let (seconds, list) = (timeline.seconds(), |item: &dyn Fn(&Key) -> String| {
             track.iter().map(item).collect::<Vec<_>>().join(";")
         });
         let times = list(&|key| ((key.seconds / seconds * 1e6).round() / 1e6).to_string());
-        let values = list(&|key| format!("{} {}", key.point.0, key.point.1));
+        let values = list(&|key| pair(key.point));
         write!(
             output,
             r#"<animateTransform attributeName="transform" type="translate" dur="{seconds:.2}s" "#
@@ -260,8 +262,8 @@ fn write_piece(
 }
 
 /// The end of a `text` element's tag and its content, sized to fit a piece.
-fn label(text: &str) -> String {
-    let size = (108 / text.len().max(1)).min(44);
+fn label(geometry: &Geometry, text: &str) -> String {
+    let size = whole(geometry.label.0.min(geometry.label.1 / text.len() as f64));
     format!(
         r#"y="{}" font-size="{size}">{}"#,
         size * 35 / 100,

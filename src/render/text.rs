@@ -1,9 +1,10 @@
 //! Plans as text, in the names and coordinates of the input that the puzzle came from.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::board::Cell;
-use crate::model::{Plan, Proof, Puzzle};
+use crate::model::{Plan, Proof, Puzzle, Solution, Status};
 
 /// More pieces than this are counted, and not listed.
 const MAX_NAMED: usize = 12;
@@ -21,6 +22,22 @@ pub enum Notation {
 }
 
 impl Notation {
+    /// The line that a judge expects. Not part of the API.
+    #[doc(hidden)]
+    pub fn answer(self, solution: &Solution, max_moves: Option<u32>) -> impl Display {
+        let (status, length) = (solution.status, solution.length());
+        std::fmt::from_fn(move |output| match (self, status, length) {
+            (Self::Solitaire, _, Some(_)) => output.write_str("YES"),
+            (Self::Solitaire, Status::OverMaxMoves | Status::Unsolvable, _) => {
+                output.write_str("NO")
+            }
+            (_, Status::Optimal, Some(length)) => length.fmt(output),
+            (_, Status::Unsolvable, _) => output.write_str("-1"),
+            (_, Status::OverMaxMoves, _) => write!(output, ">{}", max_moves.unwrap_or_default()),
+            _ => output.write_str("?"),
+        })
+    }
+
     /// A proof in words.
     pub fn proof(self, proof: &Proof) -> String {
         match proof {
@@ -105,7 +122,7 @@ impl Notation {
         }
     }
 
-    fn cell(self, cell: Cell) -> String {
+    pub(super) fn cell(self, cell: Cell) -> String {
         match self {
             Self::Solitaire => format!("({},{})", u32::from(cell.y) + 1, u32::from(cell.x) + 1),
             Self::Numbers | Self::Ghosts => cell.to_string(),

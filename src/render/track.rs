@@ -1,29 +1,15 @@
 //! Where a piece is drawn at each time, as the key frames of an animation.
 
+use super::geometry::Point;
 use super::scene::Scene;
 use crate::board::Cell;
-use crate::model::Directions;
 
-/// The width of a cell.
-pub(super) const UNIT: i32 = 100;
 /// The rest at each end of the plan, in seconds.
 const PAUSE: f64 = 1.2;
 /// A longer plan is played faster.
 const MAX_SECONDS: f64 = 60.0;
-/// The straight pieces that make up the arc of a jump, and its height.
-const ARC: (i32, i32) = (6, 55);
-
-pub(super) type Point = (i32, i32);
-
-/// Six directions make a triangular lattice.
-pub(super) fn centre(scene: &Scene<'_>, cell: Cell) -> Point {
-    let (x, y) = (UNIT * i32::from(cell.x), UNIT * i32::from(cell.y));
-    if scene.directions() == Some(Directions::Six) {
-        (x + y / 2, y * 866 / 1000)
-    } else {
-        (x, y)
-    }
-}
+/// The straight pieces that make up the arc of a jump.
+const ARC_PARTS: u32 = 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Key {
@@ -39,13 +25,8 @@ pub(super) struct Timeline {
 impl Timeline {
     pub fn new(scene: &Scene<'_>) -> Self {
         let mut hops = scene.hops().into_iter().flatten();
-        let mut duration = || {
-            if scene.directions().is_some() {
-                0.15 + 0.35 * hops.next().map_or(1, <[Cell]>::len) as f64
-            } else {
-                0.3
-            }
-        };
+        let (each_move, each_hop) = scene.geometry.seconds;
+        let mut duration = || each_move + each_hop * hops.next().map_or(1, <[Cell]>::len) as f64;
         let mut times = vec![0.0];
         scene
             .positions()
@@ -64,13 +45,14 @@ impl Timeline {
     /// From the beginning of the animation to its end.
     pub fn track(&self, scene: &Scene<'_>, piece: usize) -> Vec<Key> {
         let (mut keys, mut hops) = (Vec::new(), scene.hops().into_iter().flatten());
+        let geometry = &scene.geometry;
         let mut route = scene.positions().map(|position| position[piece]);
         let Some(mut here) = route.next() else {
             return keys;
         };
         keys.extend([0.0, PAUSE].map(|seconds| Key {
             seconds,
-            point: centre(scene, here),
+            point: geometry.centre(here),
         }));
         for (to, span) in route.zip(self.times.windows(2)) {
             let chain = hops.next().filter(|_| to != here);
@@ -78,19 +60,16 @@ impl Timeline {
             for (hop, &landing) in (0..).zip(landings) {
                 let is_jump = scene.directions().is_some()
                     && here.x.abs_diff(landing.x).max(here.y.abs_diff(landing.y)) > 1;
-                let ((parts, height), from, to) = (
-                    if is_jump { ARC } else { (1, 0) },
-                    centre(scene, here),
-                    centre(scene, landing),
-                );
+                let parts = if is_jump { ARC_PARTS } else { 1 };
+                let [from, to] = [here, landing].map(|cell| geometry.centre(cell));
                 for part in 1..=parts {
-                    let lift = 4 * height * part * (parts - part) / (parts * parts);
+                    let part = f64::from(part) / f64::from(parts);
+                    let lift = 4.0 * geometry.jump_height * part * (1.0 - part);
                     let point = (
-                        from.0 + (to.0 - from.0) * part / parts,
-                        from.1 + (to.1 - from.1) * part / parts - lift,
+                        from.0 + (to.0 - from.0) * part,
+                        from.1 + (to.1 - from.1) * part - lift,
                     );
-                    let done =
-                        f64::from(hop * parts + part) / (f64::from(parts) * landings.len() as f64);
+                    let done = (f64::from(hop) + part) / landings.len() as f64;
                     extend(
                         &mut keys,
                         Key {
@@ -106,7 +85,7 @@ impl Timeline {
             &mut keys,
             Key {
                 seconds: self.seconds(),
-                point: centre(scene, here),
+                point: geometry.centre(here),
             },
         );
         keys
@@ -117,13 +96,13 @@ impl Timeline {
 fn extend(keys: &mut Vec<Key>, key: Key) {
     let velocity = |from: Key, to: Key| {
         [to.point.0 - from.point.0, to.point.1 - from.point.1]
-            .map(|way| f64::from(way) / (to.seconds - from.seconds))
+            .map(|way| way / (to.seconds - from.seconds))
     };
     if let [.., before, last] = keys[..]
         && velocity(before, last)
             .iter()
             .zip(velocity(last, key))
-            .all(|(old, new)| (old - new).abs() < 1e-3)
+            .all(|(old, new)| (old - new).abs() < 1e-5)
     {
         keys.pop();
     }

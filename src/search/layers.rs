@@ -188,10 +188,14 @@ impl<S: Space> Run<'_, S> {
         store: &mut Store<S::State>,
         mut horizon: Option<u32>,
     ) -> Result<Attempt<S::State>, Stop> {
-        let mut frontiers = [Frontier::default(); 2];
+        let (mut frontiers, two_way) = ([Frontier::default(); 2], self.is_two_way());
         for (side, states) in [(Side::Backward, self.goals), (Side::Forward, self.starts)] {
             let mut tally = Tally::default();
-            match store.seed(&self.step(side, 0, None), states, &mut tally) {
+            let growth = store.seed(&self.step(side, 0, None), states, &mut tally);
+            if two_way || side == Side::Forward {
+                self.count_layer(side, &tally, &growth);
+            }
+            match growth {
                 Ok(()) => frontiers[side as usize].size = tally.added,
                 Err(Halt::Met(state)) => return Ok(Attempt::Met(state, [0; 2], side)),
                 Err(Halt::Stopped(stop)) => return Err(stop),
@@ -200,7 +204,6 @@ impl<S: Space> Run<'_, S> {
         for side in [Side::Forward, Side::Backward] {
             self.consult_guide(store, side, &frontiers[side as usize], &mut horizon)?;
         }
-        let two_way = self.is_two_way();
         let mirrored = two_way
             && self
                 .starts
@@ -237,6 +240,7 @@ impl<S: Space> Run<'_, S> {
                 step
             };
             let (layer, growth) = self.grow(store, &step);
+            self.count_layer(side, &layer, &growth);
             frontier.size = layer.added;
             frontier.total.merge(layer);
             match growth {
@@ -259,6 +263,13 @@ impl<S: Space> Run<'_, S> {
                 }
                 Err(Halt::Stopped(stop)) => return Err(stop),
             }
+        }
+    }
+
+    fn count_layer(&self, side: Side, layer: &Tally, growth: &Result<(), Halt<S::State>>) {
+        let states = layer.added + u64::from(matches!(growth, Err(Halt::Met(_))));
+        if states > 0 {
+            self.budget.count_layer(side as usize, states);
         }
     }
 

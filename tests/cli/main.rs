@@ -24,6 +24,7 @@ mod show;
 #[cfg(target_os = "linux")]
 mod signals;
 mod solve;
+mod strict;
 mod yaml;
 
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 mod checker;
 mod costs;
 mod engine;
+mod layers;
 mod naive;
 mod promises;
 mod proofs;

@@ -1,5 +1,7 @@
 //! Exhaustive search for agents that move at once, with the rules written straight from the docs.
 
+use std::collections::HashSet;
+
 use halfway::{Arrow, Cell, MapfPuzzle};
 use pathfinding::prelude::{bfs, dijkstra};
 
@@ -75,6 +77,19 @@ fn successors(puzzle: &MapfPuzzle, team: &Team, may_retire: bool) -> Vec<Team> {
 
 fn first_team(puzzle: &MapfPuzzle) -> Team {
     puzzle.starts().iter().map(|&cell| (cell, false)).collect()
+}
+
+/// The number of positions at each distance from the start.
+pub fn layer_sizes(puzzle: &MapfPuzzle) -> Vec<u64> {
+    let mut seen = HashSet::from([first_team(puzzle)]);
+    let layers = std::iter::successors(Some(vec![first_team(puzzle)]), |layer| {
+        let next = (layer.iter()).flat_map(|team| successors(puzzle, team, false));
+        Some(Vec::from_iter(
+            next.filter(|team| seen.insert(team.clone())),
+        ))
+        .filter(|it| !it.is_empty())
+    });
+    layers.map(|layer| layer.len() as u64).collect()
 }
 
 pub fn least_makespan(puzzle: &MapfPuzzle) -> Option<u32> {

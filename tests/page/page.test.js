@@ -1,17 +1,15 @@
-// Drives the pictures of `halfway show` in Chromium. HALFWAY names the command.
+// Drives the pictures of `halfway show` in Chromium.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { halfway, launch } from "./browser.js";
 
 const [BLUE, ORANGE] = ["47,116,208", "217,89,28"];
 const folder = mkdtempSync(join(tmpdir(), "halfway-"));
-const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
+const browser = await launch();
 const troubles = [];
 after(async () => {
   await browser.close();
@@ -40,7 +38,7 @@ const CHAIN = {
 async function show(records, extension = "html", options = {}) {
   const file = join(folder, `plan.${extension}`);
   const input = records.map((record) => JSON.stringify(record)).join("\n");
-  execFileSync(process.env.HALFWAY ?? "halfway", ["show", "-o", file], { input, stdio: "pipe" });
+  halfway(["show", "-o", file], input);
   const page = await browser.newPage({ viewport: { width: 900, height: 600 }, ...options });
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("request", (request) => request.url().startsWith("file:") || troubles.push(request.url()));
@@ -179,6 +177,135 @@ test("the theme follows the system, and can be switched", async () => {
   assert.equal(await pixel(page, -300, 0), "18,21,27");
   await press(page, "t");
   assert.equal(await pixel(page, -300, 0), "255,255,255");
+});
+
+/** So many agents on a floor that is 100 cells wide, each of which goes to the right in its row. */
+function parade(count, steps) {
+  const at = (step) => Array.from({ length: count }, (_, agent) => [Math.floor(agent / 50) + step, agent % 50]);
+  const puzzle = { rules: "mapf", board: Array(50).fill(".".repeat(100)), starts: at(0), goals: at(steps) };
+  const plan = Array.from({ length: steps + 1 }, (_, step) => at(step));
+  return { format: 1, puzzle, status: "optimal", length: steps, lower_bound: steps, sum_of_costs: count * steps, plan };
+}
+
+/** The texts that the next frame draws on the canvas, with their pixels. */
+async function textsDrawn(page) {
+  await page.evaluate(() => {
+    window.texts = [];
+    document.querySelector("canvas").getContext("2d").fillText = (text, x, y) => window.texts.push({ text, x, y });
+  });
+  await press(page, "t", 20);
+  return page.evaluate(() => window.texts);
+}
+
+/** How many pixels there are of each colour. */
+function tally(page) {
+  return page.locator("canvas").evaluate((canvas) => {
+    const [{ data }, counts] = [canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height), {}];
+    for (let at = 0; at < data.length; at += 4) {
+      const colour = `${data[at]},${data[at + 1]},${data[at + 2]}`;
+      counts[colour] = (counts[colour] ?? 0) + 1;
+    }
+    return counts;
+  });
+}
+
+test("the menu and the board agree after Back, Forward and a reload", async () => {
+  const page = await show([PASSING, CHAIN]);
+  const assertOpen = async (index, verdict) => {
+    await page.getByText(verdict).waitFor();
+    assert.equal(await page.locator("#picker").evaluate((menu) => menu.selectedIndex), index);
+  };
+  await page.selectOption("#picker", { index: 1 });
+  await page.goto("about:blank");
+  await page.goBack();
+  await assertOpen(1, "Optimal: 1 move");
+  await page.goBack();
+  await assertOpen(0, "Optimal: 4 steps");
+  await page.goForward();
+  await page.reload();
+  await assertOpen(1, "Optimal: 1 move");
+});
+
+test("a piece with no plan has its start and goal, in the input's rows and columns", async () => {
+  const solitaire = JSON.parse(halfway(["solitaire", "--json"], "1 1 1 2 1 3 1 4\n8 5 8 6 8 7 8 8\n"));
+  const page = await show([solitaire, { format: 1, puzzle: PASSING.puzzle, status: "unknown", lower_bound: 3 }]);
+  assert.doesNotMatch(await page.innerText("header"), /over_max_moves/);
+  const axes = (await textsDrawn(page)).slice(4).map(({ text }) => text);
+  assert.deepEqual(axes, [..."1122334455667788", "column", "row"]);
+  await press(page, "[");
+  assert.equal(await page.textContent("#selection"), "Piece 3 starts on (row,column) = (1,4), and its goal is (8,5) or (8,6) or (8,7) or (8,8).");
+  await page.keyboard.press("PageDown");
+  await page.getByText("No plan found").waitFor();
+  await press(page, "]");
+  assert.equal(await page.textContent("#selection"), "Piece a starts on (x,y) = (0,1), and its goal is (2,1).");
+});
+
+test("an agent is found by its number, and the view follows it", async () => {
+  const page = await show([parade(300, 80)]);
+  for (const key of ["f", "9", "9", "9"]) await press(page, key, 20);
+  assert.equal(await page.textContent("#selection"), "No agent has that label. They go from 0 to 299.");
+  await page.fill("#finder", "217");
+  for (const key of ["Enter", ..."++++++", "ArrowUp", "ArrowUp", "ArrowUp"]) await press(page, key, 20);
+  await press(page, "Space", 1600);
+  assert.match(await page.textContent("#selection"), /^Agent 217 is on \(x,y\) = \(84,17\)/);
+  const drawn = await textsDrawn(page);
+  const { x, y } = drawn.find(({ text }) => text === "217");
+  assert.ok(x > 200 && x < 700 && y > 100 && y < 400 && drawn.length < 150, `${x}, ${y}, ${drawn.length}`);
+});
+
+test("after a menu is used, the keys are the player's", async () => {
+  const page = await show([PASSING, CHAIN]);
+  await page.focus("#picker");
+  await press(page, "ArrowDown");
+  assert.deepEqual([await page.inputValue("#speed"), await page.textContent("#clock")], ["0.5", "Step 0 of 4"]);
+  await page.focus("#speed");
+  await press(page, "Space", 3000);
+  await assertPassingAt(page, 4);
+});
+
+test("a step through a chain takes the speed chosen, and leaves a trace", async () => {
+  const [page, middle] = [await show([CHAIN]), [1.5, Math.sqrt(3) / 2]];
+  // The top of the first hop's arc.
+  const before = await pixel(page, -40, -105);
+  await page.selectOption("#speed", "0.25");
+  await press(page, "ArrowRight", 1700);
+  await assertAt(page, BLUE, middle, [2, 0]);
+  await page.clock.runFor(2000);
+  assert.notEqual(await pixel(page, -40, -105), before);
+});
+
+test("a faulty record opens at its fault, with the ghosts' letters and the cell ringed", async () => {
+  const plan = PASSING.plan.with(2, [[1, 1], [1, 1]]);
+  const page = await show([{ ...PASSING, plan }]);
+  assert.match(await page.textContent("#fault"), /step 2: .*a and b/);
+  assert.equal(await page.textContent("#clock"), "Step 2 of 4");
+  assert.equal(await pixel(page, 45, 40), "179,38,30");
+});
+
+test("a resize keeps the zoom, and on a phone nothing is cut or too small", async () => {
+  const page = await show([PASSING, CHAIN], "html", { hasTouch: true });
+  await press(page, "-");
+  await press(page, "]");
+  await page.setViewportSize({ width: 360, height: 700 });
+  await page.screenshot();
+  await page.clock.runFor(100);
+  await assertAt(page, ORANGE, [1, 0.5], [1 + 1 / 1.4, 0.5 + 0.5 / 1.4]);
+  assert.ok(await page.evaluate(() => [document.body, document.getElementById("selection")].every((it) => it.scrollWidth <= it.clientWidth)));
+  const boxes = await page.locator("button, select, input").evaluateAll((all) => all.map((it) => it.getBoundingClientRect()));
+  assert.ok(boxes.length > 10 && boxes.every(({ width, height }) => width >= 44 && height >= 44));
+});
+
+test("in a crowd, routes keep their colours and do not cover the board", async () => {
+  const page = await show([parade(1000, 70)]);
+  for (const key of "++++") await press(page, key, 20);
+  await press(page, "Shift+ArrowLeft", 20);
+  await page.fill("#scrubber", "30");
+  await page.clock.runFor(20);
+  const plain = await tally(page);
+  await press(page, "r", 20);
+  const routed = await tally(page);
+  assert.ok([BLUE, ORANGE].every((colour) => routed[colour] > plain[colour]));
+  assert.match(await page.textContent("#selection"), /the way just ahead/);
 });
 
 test("the picture's pieces follow the plan", async () => {

@@ -43,7 +43,25 @@ impl Record {
     pub fn new(puzzle: impl Into<Puzzle>, solution: Solution) -> Self {
         let stats =
             serde_json::to_value(StatsFields::of(&solution.stats)).and_then(serde_json::from_value);
-        let (puzzle, claim, stats) = (puzzle.into(), solution.into(), stats.unwrap_or_default());
+        Self::of(puzzle.into(), solution.into(), stats.unwrap_or_default())
+    }
+
+    /// For the playground, which shows a puzzle before it is solved.
+    #[doc(hidden)]
+    pub fn unsolved(puzzle: Puzzle) -> Self {
+        let claim = Claim {
+            status: Status::Unknown,
+            plan: None,
+            length: None,
+            lower_bound: Some(0),
+            sum_of_costs: None,
+            sum_lower_bound: puzzle.objective().counts_sum().then_some(0),
+            sum_horizon: None,
+        };
+        Self::of(puzzle, claim, Map::new())
+    }
+
+    fn of(puzzle: Puzzle, claim: Claim, stats: Map<String, Value>) -> Self {
         Self {
             case: None,
             id: None,

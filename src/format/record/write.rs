@@ -13,7 +13,7 @@ use super::objects::RECORD_LIMIT;
 use super::proof::ProofFields;
 use super::puzzle::PuzzleFields;
 use super::version::FORMAT;
-use crate::model::{Certificate, Claim, Plan, Puzzle, Rows, Solution, Stats};
+use crate::model::{Certificate, Claim, Layers, Plan, Puzzle, Rows, Solution, Stats};
 
 /// The text of the widest cell and its comma, `[2047,2047],`.
 const MAX_CELL_BYTES: usize = 12;
@@ -195,10 +195,18 @@ pub(super) struct StatsFields {
     cpu_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     history: Option<Vec<(f64, u64, u64)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layers: Option<LayersFields>,
     memory_bytes: usize,
     version: &'static str,
     seed: u64,
     threads: usize,
+}
+
+#[derive(Serialize)]
+struct LayersFields {
+    forward: Vec<u64>,
+    backward: Vec<u64>,
 }
 
 impl StatsFields {
@@ -217,6 +225,8 @@ impl StatsFields {
                     .map(|it| (seconds(it.time), it.cost, it.bound))
                     .collect()
             }),
+            layers: (stats.layers.clone())
+                .map(|Layers { forward, backward }| LayersFields { forward, backward }),
             memory_bytes: stats.memory,
             version: env!("CARGO_PKG_VERSION"),
             seed: stats.seed,

@@ -147,7 +147,7 @@ fn read_size(cursor: &mut Cursor<'_>) -> Result<[u16; 2], InputError> {
     if width.min(height) < 1 {
         return Err(cursor.error_at(place, "a map needs at least one row and one column"));
     }
-    if width.max(height) > MapfPuzzle::MAX_SIDE.into() {
+    if width.max(height) > i64::from(MapfPuzzle::MAX_SIDE) {
         let cause =
             format!("the map is {width} x {height}, past the limit of 2048 x 2048 for a board");
         return Err(cursor.error_at(place, cause));

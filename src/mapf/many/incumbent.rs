@@ -1,7 +1,8 @@
 //! The best plan and the best bounds so far, shared by all the methods and threads.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use crate::limits::{Budget, Cancel, Lease, Stop};
 use crate::mapf::route::{Route, end_at_first_arrival, makespan, sum_of_costs};

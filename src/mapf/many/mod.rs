@@ -28,7 +28,9 @@ mod sum;
 mod tests;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::route::{makespan, plan_of, routes_of};
 use super::tidy;

@@ -3,9 +3,8 @@
 //! Short trips on a large board are kept to the cells near them: if that plan is as good as the steps across
 //! an empty board, the rest is never visited. Agents of several kinds are kept to their own goals.
 
-use std::time::Instant;
-
 use fastrand::Rng;
+use web_time::Instant;
 
 use super::incumbent::Incumbent;
 use super::lacam::{Lacam, Search, easy_work};

@@ -1,8 +1,9 @@
 //! Holds the methods for many agents to exhaustive search, on puzzles small enough for that.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
+use web_time::Instant;
 
 use super::incumbent::Incumbent;
 use super::lacam::{Lacam, Planner, Search};

@@ -1,34 +1,28 @@
-// Draws what does not move: the board, the goals and the routes.
+// Draws what does not move: the board, its axes, the goals and the marks of a fault.
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Point, Scene } from "./scene.js" */
-import { cellIn, centre, freeCells, route } from "./scene.js";
+import { cellIn, cellsIn, centre, pointOf } from "./scene.js";
+import { themeColour } from "./theme.js";
 
 /** Below this many pixels a cell, labels and grid lines cannot be made out. */
 export const MIN_DETAIL_SCALE = 11;
 const LARGE_MAP = 2000;
 /** Below this many, nor can arrows. */
 const MIN_ARROW_SCALE = 4;
-/** @type {Record<string, [number, number] | undefined>} */
-const ARROWS = { "<": [-1, 0], ">": [1, 0], "^": [0, -1], v: [0, 1] };
+/** In pixels: the depth of an axis, and the least room for one of its numbers. */
+const [AXIS_DEPTH, TICK_ROOM] = [24, 26];
 
 /**
- * @param {string} name
- * @returns {string}
- */
-export function themeColour(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
-}
-
-/**
- * Writes a label that fits within `size` pixels.
+ * Writes a label that fits a piece, where a cell is `scale` pixels wide.
  * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
  * @param {string} label
  * @param {Point} pixel
- * @param {number} size
+ * @param {number} scale
  */
-export function drawLabel(context, label, { x, y }, size) {
-  const height = Math.round(size * Math.min(0.6, 1.42 / label.length));
+export function drawLabel(context, { geometry }, label, { x, y }, scale) {
+  const height = Math.round(scale * Math.min(geometry.label[0], geometry.label[1] / label.length));
   const font = `600 ${height}px system-ui, sans-serif`;
   // Setting a font is slow, even to the same one.
   if (context.font !== font) context.font = font;
@@ -86,23 +80,21 @@ export function drawMaze(context, camera, walls) {
  * @param {Camera} camera
  * @param {Scene} scene
  */
-export function drawArrows(context, camera, { board }) {
+export function drawArrows(context, camera, { board, geometry }) {
   if (camera.scale < MIN_ARROW_SCALE) return;
-  const [chevrons, unit, corner] = [new Path2D(), camera.scale / 10, camera.toPixel({ x: 0, y: 0 })];
+  const [chevrons, corner] = [new Path2D(), camera.origin];
   const [left, top] = [corner.x, corner.y].map((pixel) => Math.max(0, Math.floor(-pixel / camera.scale)));
   const [columns, rows] = [context.canvas.width, context.canvas.height].map((size) => 2 + size / devicePixelRatio / camera.scale);
   board.slice(top, top + rows).forEach((row, down) => {
     [...row.slice(left, left + columns)].forEach((mark, right) => {
-      const [dx, dy] = ARROWS[mark] ?? [0, 0];
-      if (dx === dy) return;
-      const { x, y } = camera.toPixel({ x: left + right, y: top + down });
-      chevrons.moveTo(x - unit * (dx + 2 * dy), y - unit * (dy - 2 * dx));
-      chevrons.lineTo(x + unit * dx, y + unit * dy);
-      chevrons.lineTo(x - unit * (dx - 2 * dy), y - unit * (dy + 2 * dx));
+      geometry.chevrons[mark]?.forEach(([dx, dy], index) => {
+        const { x, y } = camera.toPixel({ x: left + right + dx, y: top + down + dy });
+        chevrons[index === 0 ? "moveTo" : "lineTo"](x, y);
+      });
     });
   });
   context.strokeStyle = themeColour("hole");
-  context.lineWidth = Math.max(1, 0.7 * unit);
+  context.lineWidth = Math.max(1, 0.07 * camera.scale);
   context.stroke(chevrons);
 }
 
@@ -112,21 +104,20 @@ export function drawArrows(context, camera, { board }) {
  * @param {Camera} camera
  * @param {Scene} scene
  */
-export function drawLattice(context, camera, scene) {
+export function drawLattice(context, camera, { geometry }) {
   const [lines, holes] = [new Path2D(), new Path2D()];
-  for (const cell of freeCells(scene)) {
-    const from = camera.toPixel(centre(scene, cell));
-    for (const [right, down] of [[1, 0], [0, 1], [-1, 1], [1, 1]].slice(0, scene.directions / 2)) {
-      if (scene.board[cell.y + down]?.[cell.x + right] !== ".") continue;
-      const to = camera.toPixel(centre(scene, { x: cell.x + right, y: cell.y + down }));
-      lines.moveTo(from.x, from.y);
-      lines.lineTo(to.x, to.y);
-    }
-    holes.moveTo(from.x, from.y);
-    holes.arc(from.x, from.y, 0.11 * camera.scale, 0, 2 * Math.PI);
+  for (const line of geometry.lines) {
+    const [from, to] = line.map((end) => camera.toPixel(pointOf(end)));
+    lines.moveTo(from.x, from.y);
+    lines.lineTo(to.x, to.y);
+  }
+  for (const hole of geometry.holes) {
+    const { x, y } = camera.toPixel(pointOf(hole));
+    holes.moveTo(x, y);
+    holes.arc(x, y, geometry.holeRadius * camera.scale, 0, 2 * Math.PI);
   }
   context.strokeStyle = themeColour("line");
-  context.lineWidth = Math.max(1, 0.04 * camera.scale);
+  context.lineWidth = Math.max(1, geometry.lineWidth * camera.scale);
   context.stroke(lines);
   context.fillStyle = themeColour("hole");
   context.fill(holes);
@@ -140,10 +131,11 @@ export function drawLattice(context, camera, scene) {
  * @param {number} opacity
  */
 export function drawGoal(context, camera, scene, piece, opacity) {
-  const pixel = camera.toPixel(centre(scene, cellIn(scene.goals, piece)));
-  const [size, isHole] = [0.86 * camera.scale, scene.directions !== 0];
+  const [point, { goalRadius, goalRounding, lineWidth }] = [centre(scene, cellIn(scene.goals, piece)), scene.geometry];
+  if (!camera.sees(point)) return;
+  const [pixel, radius, isHole] = [camera.toPixel(point), goalRadius * camera.scale, scene.directions !== 0];
   context.beginPath();
-  context.roundRect(pixel.x - size / 2, pixel.y - size / 2, size, size, size * (isHole ? 0.5 : 0.14));
+  context.roundRect(pixel.x - radius, pixel.y - radius, 2 * radius, 2 * radius, goalRounding * camera.scale);
   context.globalAlpha = isHole ? 1 : 0.75 * opacity;
   context.fillStyle = themeColour("floor");
   context.fill();
@@ -151,33 +143,52 @@ export function drawGoal(context, camera, scene, piece, opacity) {
   context.globalAlpha = 0.14 * opacity;
   context.fill();
   context.globalAlpha = opacity;
-  context.lineWidth = Math.max(0.6, 0.045 * camera.scale);
+  context.lineWidth = Math.max(0.6, lineWidth * camera.scale);
   context.stroke();
-  if (camera.scale >= MIN_DETAIL_SCALE) drawLabel(context, scene.goalLabels[piece], pixel, 0.85 * size);
+  if (camera.scale >= MIN_DETAIL_SCALE) drawLabel(context, scene, scene.goalLabels[piece], pixel, camera.scale);
   context.globalAlpha = 1;
 }
 
 /**
+ * Rings the cells that a fault names.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {Scene} scene
- * @param {number} piece
- * @param {boolean} isAlone Routes drawn together are thinner, and set apart where they share cells.
  */
-export function drawRoute(context, camera, scene, piece, isAlone) {
-  const lanes = isAlone ? 1 : Math.min(5, scene.labels.length);
-  const shift = 0.11 * camera.scale * ((piece % lanes) - (lanes - 1) / 2);
-  const pixels = route(scene, piece).map((cell) => camera.toPixel(centre(scene, cell)));
-  context.lineWidth = isAlone ? Math.max(2.5, 0.13 * camera.scale) : Math.max(0.5, 0.06 * camera.scale);
-  context.lineCap = context.lineJoin = "round";
-  context.fillStyle = context.strokeStyle = scene.colours[piece];
-  context.beginPath();
-  for (const { x, y } of pixels) context.lineTo(x + shift, y + shift);
-  context.stroke();
-  context.beginPath();
-  for (const { x, y } of scene.directions === 0 ? pixels.slice(0, 1) : pixels) {
-    context.moveTo(x + shift, y + shift);
-    context.arc(x + shift, y + shift, 1.3 * context.lineWidth, 0, 2 * Math.PI);
+export function drawFault(context, camera, scene) {
+  context.strokeStyle = themeColour("alarm");
+  context.lineWidth = Math.max(2.5, 0.09 * camera.scale);
+  for (const cell of cellsIn(scene.faultyCells)) {
+    const { x, y } = camera.toPixel(centre(scene, cell));
+    context.beginPath();
+    context.arc(x, y, Math.max(9, scene.geometry.faultRadius * camera.scale), 0, 2 * Math.PI);
+    context.stroke();
   }
-  context.fill();
+}
+
+/**
+ * Numbers the columns and the rows, along the edges of the board or else of the view. Slanted columns get none.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Scene} scene
+ */
+export function drawAxes(context, camera, { geometry, hasRowsAndColumns }) {
+  if (geometry.row[0] !== 0) return;
+  const [[first, last], { clientWidth: width, clientHeight: height }] = [geometry.extent.map(pointOf), context.canvas];
+  const corner = camera.toPixel(first);
+  const [left, top] = [Math.max(AXIS_DEPTH, corner.x - 2), Math.max(AXIS_DEPTH, corner.y - 2)];
+  const every = [1, 2, 5, 10, 20, 50, 100, 200].find((cells) => cells * camera.scale >= TICK_ROOM) ?? 500;
+  context.fillStyle = themeColour("paper");
+  if (corner.x < left) context.fillRect(0, 0, left, height);
+  if (corner.y < top) context.fillRect(0, 0, width, top);
+  Object.assign(context, { fillStyle: themeColour("faint"), font: "11px system-ui, sans-serif", textAlign: "center" });
+  for (let number = 0; number <= Math.max(last.x, last.y) + 1; number += every) {
+    const at = hasRowsAndColumns ? number - 1 : number;
+    const { x, y } = camera.toPixel({ x: at, y: at });
+    if (first.x < at && at < last.x && left < x && x < width) context.fillText(String(number), x, top - 6);
+    if (first.y < at && at < last.y && top < y && y < height) context.fillText(String(number), left - AXIS_DEPTH / 2, y + 4);
+  }
+  if (!hasRowsAndColumns) return;
+  context.fillText("column", (left + Math.min(width, camera.toPixel(last).x)) / 2, top - 18);
+  context.fillText("row", left - AXIS_DEPTH / 2, top - 6);
 }

@@ -2,7 +2,8 @@
 
 /** @import { Point } from "./scene.js" */
 
-const MARGIN = 16;
+/** Room for the axes. */
+const MARGIN = 30;
 const MAX_SCALE = 160;
 /** A press that moves less than this many pixels is a click. */
 const CLICK_DISTANCE = 5;
@@ -13,6 +14,11 @@ export class Camera {
   /** The pixel at which the origin is drawn. */
   origin = { x: 0, y: 0 };
   #minScale = 1;
+  /** @type {[Point, Point]} The corners of the board. */
+  #corners = [{ x: 0, y: 0 }, { x: 1, y: 1 }];
+  /** Until the user moves the view, it goes on fitting the board. */
+  #isFitted = true;
+  #size = { x: 0, y: 0 };
   #canvas;
   #onChange;
   /** @type {Map<number, Point>} */
@@ -40,15 +46,18 @@ export class Camera {
       }
     });
     const onWheel = (/** @type {WheelEvent} */ event) => {
+      // On a page that scrolls, the wheel is the page's until the board is clicked.
+      if (document.documentElement.scrollHeight > innerHeight && document.activeElement !== canvas && !event.ctrlKey) return;
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / (event.deltaMode === 0 ? 400 : 12)), { x: event.offsetX, y: event.offsetY });
     };
     canvas.addEventListener("wheel", onWheel, { passive: false });
+    new ResizeObserver(() => this.#resize()).observe(canvas);
   }
 
-  /** @param {[Point, Point]} corners */
-  fit([first, last]) {
-    const { clientWidth: width, clientHeight: height } = this.#canvas;
+  fit(corners = this.#corners) {
+    const [[first, last], { clientWidth: width, clientHeight: height }] = [corners, this.#canvas];
+    [this.#corners, this.#size, this.#isFitted] = [corners, { x: width, y: height }, true];
     const scales = [(width - 2 * MARGIN) / (last.x - first.x), (height - 2 * MARGIN) / (last.y - first.y)];
     this.scale = Math.max(0.01, Math.min(...scales, MAX_SCALE / 2));
     this.#minScale = this.scale / 2;
@@ -63,8 +72,8 @@ export class Camera {
   zoom(factor, pivot = { x: this.#canvas.clientWidth / 2, y: this.#canvas.clientHeight / 2 }) {
     const fixed = this.toBoard(pivot);
     this.scale = Math.min(MAX_SCALE, Math.max(this.#minScale, this.scale * factor));
-    this.origin = { x: pivot.x - fixed.x * this.scale, y: pivot.y - fixed.y * this.scale };
-    this.#onChange();
+    const moved = this.toPixel(fixed);
+    this.pan(pivot.x - moved.x, pivot.y - moved.y);
   }
 
   /**
@@ -73,16 +82,30 @@ export class Camera {
    */
   pan(right, down) {
     this.origin = { x: this.origin.x + right, y: this.origin.y + down };
+    this.#isFitted = false;
     this.#onChange();
   }
 
   /**
-   * Centres the view on a point of the board, if it is out of sight.
+   * Keeps a point of the board in the middle of the view, unless the whole board is in sight.
    * @param {Point} point
    */
-  reveal(point) {
-    const [{ x, y }, { clientWidth: width, clientHeight: height }] = [this.toPixel(point), this.#canvas];
-    if (Math.min(x, y, width - x, height - y) < 0) this.pan(width / 2 - x, height / 2 - y);
+  follow(point) {
+    if (this.#corners.every((corner) => this.sees(corner, 0))) return;
+    const [{ x, y }, size] = [this.toPixel(point), this.#size];
+    const shift = (/** @type {number} */ at, /** @type {number} */ side) => Math.min(Math.max(at, 0.35 * side), 0.65 * side) - at;
+    const [right, down] = [shift(x, size.x), shift(y, size.y)];
+    if (right !== 0 || down !== 0) this.pan(right, down);
+  }
+
+  /**
+   * Whether a point of the board is within so many cells of the view.
+   * @param {Point} point
+   * @returns {boolean}
+   */
+  sees(point, cells = 1) {
+    const { x, y } = this.toPixel(point);
+    return Math.min(x, y, this.#size.x - x, this.#size.y - y) >= -cells * this.scale;
   }
 
   /**
@@ -101,6 +124,13 @@ export class Camera {
     return { x: (x - this.origin.x) / this.scale, y: (y - this.origin.y) / this.scale };
   }
 
+  #resize() {
+    if (this.#isFitted) return this.fit();
+    const before = this.#size;
+    this.#size = { x: this.#canvas.clientWidth, y: this.#canvas.clientHeight };
+    this.pan((this.#size.x - before.x) / 2, (this.#size.y - before.y) / 2);
+  }
+
   /** @param {PointerEvent} event */
   #drag({ pointerId, offsetX: x, offsetY: y }) {
     const before = this.#pointers.get(pointerId);
@@ -111,7 +141,7 @@ export class Camera {
     if (other) {
       const span = (/** @type {Point} */ finger) => Math.max(1, Math.hypot(finger.x - other.x, finger.y - other.y));
       this.zoom(span({ x, y }) / span(before), other);
-    } else {
+    } else if (this.#dragged >= CLICK_DISTANCE) {
       this.pan(x - before.x, y - before.y);
     }
   }

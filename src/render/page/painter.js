@@ -2,8 +2,10 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
-import { MIN_DETAIL_SCALE, drawArrows, drawGoal, drawLabel, drawLattice, drawMaze, drawRoute, themeColour, wallPicture } from "./backdrop.js";
-import { locate } from "./scene.js";
+import { MIN_DETAIL_SCALE, drawArrows, drawAxes, drawFault, drawGoal, drawLabel, drawLattice, drawMaze, wallPicture } from "./backdrop.js";
+import { drawRoute, drawRoutes, drawTrace } from "./routes.js";
+import { fellows, locate } from "./scene.js";
+import { themeColour } from "./theme.js";
 
 /**
  * @typedef {object} Frame
@@ -48,64 +50,64 @@ export class Painter {
     const { clientWidth: width, clientHeight: height } = context.canvas;
     if (width === 0 || height === 0) return;
     if (this.#isBackdropStale) {
+      const size = { width: Math.ceil(width * devicePixelRatio), height: Math.ceil(height * devicePixelRatio) };
       for (const layer of [context, this.#backdrop]) {
-        Object.assign(layer.canvas, { width: Math.ceil(width * devicePixelRatio), height: Math.ceil(height * devicePixelRatio) });
-        layer.scale(devicePixelRatio, devicePixelRatio);
+        if (layer.canvas.width !== size.width || layer.canvas.height !== size.height) Object.assign(layer.canvas, size);
+        layer.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
       }
       this.#paintBackdrop(camera, frame);
       this.#isBackdropStale = false;
     }
     context.drawImage(this.#backdrop.canvas, 0, 0, context.canvas.width / devicePixelRatio, context.canvas.height / devicePixelRatio);
-    this.#paintPieces(camera, frame);
+    const { scene, time, selected } = frame;
+    const pieces = scene.labels.map((_, piece) => ({ piece, ...locate(scene, time, piece) })).filter((piece) => camera.sees(piece));
+    if (frame.showsRoutes) drawRoutes(context, camera, scene, time, pieces.map(({ piece }) => piece));
+    if (selected !== null) drawRoute(context, camera, scene, selected);
+    if (scene.directions !== 0) drawTrace(context, camera, scene, time);
+    this.#paintPieces(camera, frame, pieces);
+    drawFault(context, camera, scene);
+    drawAxes(context, camera, scene);
   }
 
   /**
    * @param {Camera} camera
    * @param {Frame} frame
    */
-  #paintBackdrop(camera, { scene, selected, showsRoutes }) {
+  #paintBackdrop(camera, { scene, selected }) {
     const context = this.#backdrop;
     context.fillStyle = themeColour("paper");
     context.fillRect(0, 0, context.canvas.width / devicePixelRatio, context.canvas.height / devicePixelRatio);
     if (scene.directions === 0) drawMaze(context, camera, (this.#walls ??= wallPicture(scene)));
     else drawLattice(context, camera, scene);
     drawArrows(context, camera, scene);
-    // Where pieces jump, no goal is one piece's own.
-    const own = scene.directions === 0 ? selected : null;
-    const opacity = own !== null ? 0.25 : scene.directions === 0 && scene.labels.length > CROWD ? 0.55 : 1;
-    if (showsRoutes) for (const piece of scene.labels.keys()) drawRoute(context, camera, scene, piece, false);
+    const opacity = selected !== null ? 0.25 : scene.directions === 0 && scene.labels.length > CROWD ? 0.55 : 1;
     for (const piece of scene.labels.keys()) drawGoal(context, camera, scene, piece, opacity);
-    if (selected !== null) drawRoute(context, camera, scene, selected, true);
-    if (own !== null) drawGoal(context, camera, scene, own, 1);
+    if (selected !== null) for (const piece of fellows(scene, selected)) drawGoal(context, camera, scene, piece, 1);
   }
 
   /**
    * @param {Camera} camera
    * @param {Frame} frame
+   * @param {(ReturnType<typeof locate> & { piece: number })[]} pieces Those in view.
    */
-  #paintPieces(camera, { scene, time, selected }) {
+  #paintPieces(camera, { scene, selected }, pieces) {
     const context = this.#context;
-    const { clientWidth: width, clientHeight: height } = context.canvas;
-    const pieces = scene.labels.map((_, piece) => ({ piece, ...locate(scene, time, piece) }));
     const isRaised = (/** @type {typeof pieces[number]} */ { piece, height }) => height > 0 || piece === selected;
-    const ink = themeColour("ink");
     for (const { piece, x, y, height: lift } of [...pieces.filter((piece) => !isRaised(piece)), ...pieces.filter(isRaised)]) {
-      const pixel = camera.toPixel({ x, y: y - 0.3 * lift });
-      const radius = Math.max(piece === selected ? 10 : 1.6, camera.scale * (0.38 + 0.08 * lift));
-      if (Math.min(pixel.x, pixel.y, width - pixel.x, height - pixel.y) < -radius) continue;
+      const [pixel, scale] = [camera.toPixel({ x, y }), Math.max(piece === selected ? 28 : 4, camera.scale * (1 + 0.2 * lift))];
       context.globalAlpha = selected === null || piece === selected || scene.labels.length <= CROWD ? 1 : 0.4;
       context.beginPath();
-      context.arc(pixel.x, pixel.y, radius, 0, 2 * Math.PI);
+      context.arc(pixel.x, pixel.y, scene.geometry.pieceRadius * scale, 0, 2 * Math.PI);
       context.fillStyle = scene.colours[piece];
       context.fill();
       if (piece === selected) {
-        context.strokeStyle = ink;
+        context.strokeStyle = themeColour("ink");
         context.lineWidth = Math.max(2, 0.05 * camera.scale);
         context.stroke();
       }
       if (camera.scale >= MIN_DETAIL_SCALE || piece === selected) {
         context.fillStyle = "#fff";
-        drawLabel(context, scene.labels[piece], pixel, 2 * radius);
+        drawLabel(context, scene, scene.labels[piece], pixel, scale);
       }
     }
     context.globalAlpha = 1;

@@ -1,148 +1,24 @@
-// The controls. Text from a record is only ever set as `textContent`.
+// The controls in `player.html`.
 
-/** @import { Frame } from "./painter.js" */
 /** @import { Point, Scene } from "./scene.js" */
 import { Camera } from "./camera.js";
+import { element, say } from "./dom.js";
 import { Painter } from "./painter.js";
-import { cellIn, duration, extent, locate } from "./scene.js";
+import { Playback } from "./playback.js";
+import { hasRoomForRoutes } from "./routes.js";
+import { describePiece, lastStep, locate, pointOf } from "./scene.js";
+import { toggleTheme } from "./theme.js";
 
 const PAN_PIXELS = 60;
 const ZOOM_FACTOR = 1.4;
-
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-function element(id, type) {
-  const found = document.getElementById(id);
-  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
-  return found;
-}
-
-/**
- * @param {string} id
- * @param {string} text
- */
-function say(id, text) {
-  const target = element(id, HTMLElement);
-  if (target.textContent !== text) target.textContent = text;
-}
+/** After a longer gap between frames, the plan goes on from where it was. */
+const MAX_FRAME_SECONDS = 0.2;
 
 const canvas = element("board", HTMLCanvasElement);
 const picker = element("picker", HTMLSelectElement);
 const speed = element("speed", HTMLSelectElement);
 const scrubber = element("scrubber", HTMLInputElement);
-/** Each is parsed only when it is picked. */
-const sources = [...document.querySelectorAll("script.scene")];
-
-/** @type {Frame} */
-let frame;
-/** The time that the plan is gliding toward. */
-let target = 0;
-let isPlaying = false;
-let isFrameDue = false;
-let lastTick = 0;
-
-const painter = new Painter(canvas);
-const camera = new Camera(canvas, restyle, selectAt);
-const lastStep = () => frame.scene.positions.length - 1;
-
-function redraw() {
-  if (isFrameDue) return;
-  isFrameDue = true;
-  lastTick = performance.now();
-  requestAnimationFrame(tick);
-}
-
-function restyle() {
-  painter.invalidate();
-  redraw();
-}
-
-function tick() {
-  const now = performance.now();
-  const gap = target - frame.time;
-  // Steps that are asked for faster than they glide must not pile up.
-  const pace = isPlaying ? Number(speed.value) : Math.max(1.5, 3 * Math.abs(gap));
-  const step = gap > 0 ? Math.floor(frame.time) : Math.ceil(frame.time) - 1;
-  const stride = (pace * Math.min(now - lastTick, 200)) / 1000 / duration(frame.scene, step);
-  frame.time = stride >= Math.abs(gap) ? target : frame.time + Math.sign(gap) * stride;
-  isPlaying &&= frame.time !== target;
-  painter.paint(camera, frame);
-  describe();
-  lastTick = now;
-  isFrameDue = frame.time !== target;
-  if (isFrameDue) requestAnimationFrame(tick);
-}
-
-function describe() {
-  const { scene, selected } = frame;
-  const step = frame.time < target ? Math.floor(frame.time) : Math.ceil(frame.time);
-  scrubber.value = String(isPlaying ? step : target);
-  say("clock", `${scene.directions === 0 ? "Step" : "Move"} ${step} of ${lastStep()}`);
-  say("play", isPlaying ? "Pause" : "Play");
-  element("selection", HTMLElement).ariaLive = isPlaying ? "off" : "polite";
-  if (selected === null) {
-    say("selection", "Outlines mark the goals. Click a piece, or press [ or ], for its route. Drag to pan, and scroll to zoom.");
-    return;
-  }
-  const ends = scene.directions === 0 ? scene.goals : scene.positions[lastStep()];
-  const [now, start, end] = [scene.positions[step], scene.positions[0], ends]
-    .map((cells) => cellIn(cells, selected))
-    .map(({ x, y }) => `(${x},${y})`);
-  say("selection", `${scene.noun} ${scene.labels[selected]} is on (x,y) = ${now}, and goes from ${start} to ${end}.`);
-}
-
-/**
- * @param {number} step
- * @param {boolean} glides
- */
-function goTo(step, glides) {
-  isPlaying = false;
-  target = Math.min(lastStep(), Math.max(0, step));
-  if (!glides) frame.time = target;
-  redraw();
-}
-
-/** @param {1 | -1} direction */
-function stepBy(direction) {
-  const current = direction > 0 ? Math.floor(frame.time) : Math.ceil(frame.time);
-  goTo((isPlaying ? current : target) + direction, true);
-}
-
-function playOrPause() {
-  if (isPlaying) return goTo(Math.ceil(frame.time), true);
-  if (frame.time === lastStep()) frame.time = 0;
-  goTo(lastStep(), true);
-  isPlaying = true;
-}
-
-/** @param {number | null} piece */
-function select(piece) {
-  frame.selected = piece;
-  restyle();
-}
-
-/** @param {Point} point */
-function selectAt(point) {
-  const distances = frame.scene.labels.map((_, piece) => {
-    const { x, y } = locate(frame.scene, frame.time, piece);
-    return Math.hypot(x - point.x, y - point.y);
-  });
-  const least = Math.min(...distances);
-  select(least <= Math.max(0.5, 8 / camera.scale) ? distances.indexOf(least) : null);
-}
-
-/** @param {1 | -1} direction */
-function selectNext(direction) {
-  const count = frame.scene.labels.length;
-  if (count === 0) return;
-  const piece = ((frame.selected ?? (direction > 0 ? -1 : 0)) + direction + count) % count;
-  select(piece);
-  camera.reveal(locate(frame.scene, frame.time, piece));
-}
+const finder = element("finder", HTMLInputElement);
 
 /**
  * @param {HTMLSelectElement} menu
@@ -154,101 +30,218 @@ function shift(menu, direction) {
   menu.dispatchEvent(new Event("change"));
 }
 
-function toggleRoutes() {
-  frame.showsRoutes = !frame.showsRoutes;
-  element("routes", HTMLElement).ariaPressed = String(frame.showsRoutes);
-  restyle();
+export class Player {
+  #painter = new Painter(canvas);
+  #camera = new Camera(canvas, () => this.#restyle(), (point) => this.#selectAt(point));
+  #playback;
+  /** @type {number | null} */
+  #selected = null;
+  #showsRoutes = false;
+  #isFrameDue = false;
+  #lastTick = 0;
+  /** The time that was drawn last. */
+  #drawn = 0;
+
+  /**
+   * @param {HTMLElement} root The keys that are pressed within it are the player's.
+   * @param {Scene} scene
+   * @param {(index: number) => void} onPick Asks for another of the listed scenes.
+   */
+  constructor(root, scene, onPick) {
+    this.#playback = new Playback(scene);
+    const [buttons, keys] = this.#actions();
+    for (const [id, action] of Object.entries(buttons)) element(id, HTMLButtonElement).addEventListener("click", () => this.#act(action));
+    root.addEventListener("keydown", (event) => this.#onKey(event, keys));
+    // After a click on a button, Space goes on meaning play.
+    root.addEventListener("mousedown", (event) => {
+      if (!(event.target instanceof Element && event.target.closest("button"))) return;
+      event.preventDefault();
+      this.focus();
+    });
+    picker.addEventListener("change", () => onPick(picker.selectedIndex));
+    scrubber.addEventListener("input", () => this.#act(() => this.#playback.jumpTo(scrubber.valueAsNumber)));
+    finder.addEventListener("input", () => this.#find(finder.value.trim()));
+    document.addEventListener("theme", () => this.#act(() => this.#painter.reset()));
+    this.open(scene);
+  }
+
+  /**
+   * @param {string[]} names Of the scenes that can be picked.
+   * @param {number} index Of the one that is open.
+   */
+  list(names, index) {
+    picker.replaceChildren();
+    for (const name of names) picker.add(new Option(name));
+    picker.selectedIndex = index;
+    picker.hidden = names.length < 2;
+  }
+
+  /** @param {Scene} scene */
+  open(scene) {
+    this.#playback = new Playback(scene);
+    this.#playback.jumpTo(scene.faultyStep ?? 0);
+    this.#select(null);
+    say("verdict", scene.verdict);
+    say("about", scene.about);
+    say("fault", scene.fault ?? "");
+    element("fault", HTMLElement).hidden = scene.fault === null;
+    element("transport", HTMLFieldSetElement).disabled = element("routes", HTMLButtonElement).disabled = lastStep(scene) === 0;
+    scrubber.max = String(lastStep(scene));
+    finder.inputMode = scene.labels[0] === "0" ? "numeric" : "text";
+    this.#painter.reset();
+    const [first, last] = scene.geometry.extent;
+    this.#camera.fit([pointOf(first), pointOf(last)]);
+  }
+
+  play() {
+    this.#act(() => this.#playback.playOrPause());
+  }
+
+  focus() {
+    canvas.focus({ preventScroll: true });
+  }
+
+  get #scene() {
+    return this.#playback.scene;
+  }
+
+  /** @returns {Record<string, () => void>[]} What each button does, and each key. */
+  #actions() {
+    const camera = this.#camera;
+    const buttons = {
+      "back": () => this.#playback.stepBy(-1),
+      "play": () => this.#playback.playOrPause(),
+      "forward": () => this.#playback.stepBy(1),
+      "routes": () => (element("routes", HTMLElement).ariaPressed = String((this.#showsRoutes = !this.#showsRoutes))),
+      "zoom-out": () => this.#zoom(1 / ZOOM_FACTOR),
+      "zoom-in": () => this.#zoom(ZOOM_FACTOR),
+      "fit": () => camera.fit(),
+    };
+    const keys = {
+      " ": buttons.play,
+      "ArrowLeft": buttons.back,
+      "ArrowRight": buttons.forward,
+      "ArrowUp": () => shift(speed, 1),
+      "ArrowDown": () => shift(speed, -1),
+      "Home": () => this.#playback.jumpTo(0),
+      "End": () => this.#playback.jumpTo(Infinity),
+      "PageUp": () => shift(picker, -1),
+      "PageDown": () => shift(picker, 1),
+      "Shift ArrowLeft": () => camera.pan(PAN_PIXELS, 0),
+      "Shift ArrowRight": () => camera.pan(-PAN_PIXELS, 0),
+      "Shift ArrowUp": () => camera.pan(0, PAN_PIXELS),
+      "Shift ArrowDown": () => camera.pan(0, -PAN_PIXELS),
+      "[": () => this.#selectNext(-1),
+      "]": () => this.#selectNext(1),
+      "Escape": () => this.#select(null),
+      "-": buttons["zoom-out"],
+      "+": buttons["zoom-in"],
+      "=": buttons["zoom-in"],
+      "0": buttons.fit,
+      "f": () => finder.select(),
+      "r": buttons.routes,
+      "t": toggleTheme,
+    };
+    return [buttons, keys];
+  }
+
+  /**
+   * A menu gets no key but Enter, which opens it: each has keys of its own here.
+   * @param {KeyboardEvent} event
+   * @param {Record<string, () => void>} keys
+   */
+  #onKey(event, keys) {
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    if (event.target === finder) {
+      if (![" ", "Enter", "Escape"].includes(key)) return;
+      this.focus();
+    }
+    const action = (event.shiftKey && keys[`Shift ${key}`]) || keys[key];
+    const isButtonKey = event.target instanceof HTMLButtonElement && key === " ";
+    const isBrowserKey = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (!action || isButtonKey || isBrowserKey) return;
+    event.preventDefault();
+    this.#act(action);
+  }
+
+  /** @param {() => void} action */
+  #act(action) {
+    action();
+    if (this.#isFrameDue) return;
+    [this.#isFrameDue, this.#lastTick] = [true, performance.now()];
+    requestAnimationFrame(() => this.#tick());
+  }
+
+  #restyle() {
+    this.#act(() => this.#painter.invalidate());
+  }
+
+  #tick() {
+    const [now, playback] = [performance.now(), this.#playback];
+    playback.advance(Number(speed.value) * Math.min((now - this.#lastTick) / 1000, MAX_FRAME_SECONDS));
+    if (playback.time !== this.#drawn) this.#follow();
+    this.#painter.paint(this.#camera, { scene: this.#scene, time: playback.time, selected: this.#selected, showsRoutes: this.#showsRoutes });
+    this.#describe();
+    [this.#isFrameDue, this.#lastTick, this.#drawn] = [playback.isMoving, now, playback.time];
+    if (this.#isFrameDue) requestAnimationFrame(() => this.#tick());
+  }
+
+  #describe() {
+    const { scene, step, target, isPlaying } = this.#playback;
+    scrubber.value = String(isPlaying ? step : target);
+    say("clock", `${scene.directions === 0 ? "Step" : "Move"} ${step} of ${lastStep(scene)}`);
+    say("play", isPlaying ? "Pause" : "Play");
+    element("selection", HTMLElement).ariaLive = isPlaying ? "off" : "polite";
+    say("selection", this.#selected === null ? this.#hint() : describePiece(scene, step, this.#selected));
+  }
+
+  #hint() {
+    const [labels, noun] = [[...new Set(this.#scene.labels)], this.#scene.noun.toLowerCase()];
+    if (finder.value.trim()) return `No ${noun} has that label. They go from ${labels[0]} to ${labels.at(-1)}.`;
+    if (this.#showsRoutes && !hasRoomForRoutes(this.#scene)) return `In a crowd, each line is the way just ahead. Zoom in for more, or pick one ${noun} for all of it.`;
+    return `Outlines mark the goals. Pick any ${noun} to see its route and to follow it.`;
+  }
+
+  #follow() {
+    if (this.#selected !== null) this.#camera.follow(locate(this.#scene, this.#playback.time, this.#selected));
+  }
+
+  /** @param {number} factor */
+  #zoom(factor) {
+    this.#camera.zoom(factor);
+    this.#follow();
+  }
+
+  /** @param {number | null} piece */
+  #select(piece, typed = piece === null ? "" : this.#scene.labels[piece]) {
+    this.#selected = piece;
+    if (finder.value.trim() !== typed) finder.value = typed;
+    this.#restyle();
+  }
+
+  /** @param {string} typed */
+  #find(typed) {
+    const { labels } = this.#scene;
+    const piece = labels.indexOf(labels.includes(typed) ? typed : typed.toLowerCase().replace(/^0+(?=\d)/, ""));
+    this.#select(piece < 0 ? null : piece, typed);
+    this.#follow();
+  }
+
+  /** @param {Point} point */
+  #selectAt(point) {
+    const distances = this.#scene.labels.map((_, piece) => {
+      const { x, y } = locate(this.#scene, this.#playback.time, piece);
+      return Math.hypot(x - point.x, y - point.y);
+    });
+    const least = Math.min(...distances);
+    this.#select(least <= Math.max(0.5, 16 / this.#camera.scale) ? distances.indexOf(least) : null);
+  }
+
+  /** @param {1 | -1} direction */
+  #selectNext(direction) {
+    const count = this.#scene.labels.length;
+    if (count === 0) return;
+    this.#select(((this.#selected ?? (direction > 0 ? -1 : 0)) + direction + count) % count);
+    this.#follow();
+  }
 }
-
-/** @param {boolean} isDark */
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  say("theme", isDark ? "Light" : "Dark");
-  painter.reset();
-  redraw();
-}
-
-const toggleTheme = () => setTheme(document.documentElement.dataset.theme !== "dark");
-const fit = () => camera.fit(extent(frame.scene));
-
-function open() {
-  /** @type {Scene} */
-  const scene = JSON.parse(sources[picker.selectedIndex].textContent);
-  frame = { scene, time: 0, selected: null, showsRoutes: frame?.showsRoutes ?? false };
-  say("verdict", scene.verdict);
-  say("about", scene.about);
-  say("fault", scene.fault ?? "");
-  element("fault", HTMLElement).hidden = scene.fault === null;
-  element("transport", HTMLFieldSetElement).disabled = lastStep() === 0;
-  scrubber.max = String(lastStep());
-  painter.reset();
-  goTo(0, false);
-  fit();
-}
-
-/** @type {Record<string, () => void>} */
-const BUTTONS = {
-  "back": () => stepBy(-1),
-  "play": playOrPause,
-  "forward": () => stepBy(1),
-  "routes": toggleRoutes,
-  "zoom-out": () => camera.zoom(1 / ZOOM_FACTOR),
-  "zoom-in": () => camera.zoom(ZOOM_FACTOR),
-  "fit": fit,
-  "theme": toggleTheme,
-};
-
-/** @type {Record<string, () => void>} */
-const KEYS = {
-  " ": playOrPause,
-  "ArrowLeft": BUTTONS.back,
-  "ArrowRight": BUTTONS.forward,
-  "ArrowUp": () => shift(speed, 1),
-  "ArrowDown": () => shift(speed, -1),
-  "Home": () => goTo(0, false),
-  "End": () => goTo(lastStep(), false),
-  "PageUp": () => shift(picker, -1),
-  "PageDown": () => shift(picker, 1),
-  "Shift ArrowLeft": () => camera.pan(PAN_PIXELS, 0),
-  "Shift ArrowRight": () => camera.pan(-PAN_PIXELS, 0),
-  "Shift ArrowUp": () => camera.pan(0, PAN_PIXELS),
-  "Shift ArrowDown": () => camera.pan(0, -PAN_PIXELS),
-  "[": () => selectNext(-1),
-  "]": () => selectNext(1),
-  "Escape": () => select(null),
-  "-": BUTTONS["zoom-out"],
-  "+": BUTTONS["zoom-in"],
-  "=": BUTTONS["zoom-in"],
-  "0": fit,
-  "r": toggleRoutes,
-  "t": toggleTheme,
-};
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const action = (event.shiftKey && KEYS[`Shift ${key}`]) || KEYS[key];
-  const isMenuKey = event.target instanceof HTMLSelectElement && [" ", "ArrowUp", "ArrowDown"].includes(key);
-  const isButtonKey = event.target instanceof HTMLButtonElement && key === " ";
-  const isBrowserKey = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  if (!action || isMenuKey || isButtonKey || isBrowserKey) return;
-  event.preventDefault();
-  action();
-}
-
-for (const [id, action] of Object.entries(BUTTONS)) {
-  const button = element(id, HTMLButtonElement);
-  button.addEventListener("click", action);
-  // A click leaves the focus alone, so that Space goes on meaning play.
-  button.addEventListener("mousedown", (event) => event.preventDefault());
-}
-for (const source of sources) picker.add(new Option(source.getAttribute("data-name") ?? ""));
-picker.hidden = sources.length < 2;
-picker.addEventListener("change", open);
-scrubber.addEventListener("input", () => goTo(scrubber.valueAsNumber, false));
-document.addEventListener("keydown", onKey);
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-darkness.addEventListener("change", () => setTheme(darkness.matches));
-setTheme(darkness.matches);
-open();
-new ResizeObserver(fit).observe(canvas);

@@ -4,8 +4,14 @@
  * What `html.rs` writes for a record. Lists of cells are flat: x, y, x, y, ...
  * @typedef {object} Scene
  * @property {string} verdict
+ * @property {string} summary The verdict in a few words.
  * @property {string} about
  * @property {string | null} fault
+ * @property {number | null} faultyStep
+ * @property {number[]} faultyCells
+ * @property {Geometry} geometry
+ * @property {boolean} hasRowsAndColumns Whether cells are named (row,column) from 1, and not (x,y) from 0.
+ * @property {number[] | null} kinds Of each piece, where a goal is for any piece of its kind.
  * @property {string} noun What a piece is called.
  * @property {0 | 4 | 6 | 8} directions 0 where pieces move at once.
  * @property {string[]} board
@@ -17,16 +23,45 @@
  * @property {number[][] | null} hops The cells landed on in each move.
  */
 
+/**
+ * The shapes, sizes and timing that the picture has too. `geometry.rs` explains each.
+ * @typedef {object} Geometry
+ * @property {Pair} row
+ * @property {[Pair, Pair]} extent
+ * @property {Pair[]} holes
+ * @property {[Pair, Pair][]} lines
+ * @property {Record<string, Pair[] | undefined>} chevrons
+ * @property {number} pieceRadius
+ * @property {number} goalRadius
+ * @property {number} goalRounding
+ * @property {number} holeRadius
+ * @property {number} faultRadius
+ * @property {number} lineWidth
+ * @property {number} jumpHeight
+ * @property {Pair} label
+ * @property {Pair} seconds
+ */
+
+/** @typedef {[number, number]} Pair */
 /** @typedef {{ x: number, y: number }} Point */
 
+const MAX_LISTED_GOALS = 4;
+
 /**
- * The centre of a cell. Six directions make a triangular lattice.
+ * @param {Pair} pair
+ * @returns {Point}
+ */
+export function pointOf([x, y]) {
+  return { x, y };
+}
+
+/**
  * @param {Scene} scene
  * @param {Point} cell
  * @returns {Point}
  */
-export function centre(scene, { x, y }) {
-  return scene.directions === 6 ? { x: x + y / 2, y: (y * Math.sqrt(3)) / 2 } : { x, y };
+export function centre({ geometry: { row } }, { x, y }) {
+  return { x: x + y * row[0], y: y * row[1] };
 }
 
 /**
@@ -39,27 +74,29 @@ export function cellIn(cells, index) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {number[]} cells
  * @returns {Point[]}
  */
-export function freeCells(scene) {
-  return scene.board.flatMap((row, y) => [...row].flatMap((mark, x) => (mark === "#" ? [] : [{ x, y }])));
+export function cellsIn(cells) {
+  return Array.from({ length: cells.length / 2 }, (_, index) => cellIn(cells, index));
 }
 
 /**
- * The corners of all that is drawn.
  * @param {Scene} scene
- * @returns {[Point, Point]}
+ * @returns {number}
  */
-export function extent(scene) {
-  const corners = [{ x: 0, y: 0 }, { x: scene.board[0].length - 1, y: scene.board.length - 1 }];
-  const holes = scene.directions === 0 ? [] : freeCells(scene);
-  const points = (holes.length > 0 ? holes : corners).map((cell) => centre(scene, cell));
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  return [
-    { x: Math.min(...xs) - 0.5, y: Math.min(...ys) - 0.5 },
-    { x: Math.max(...xs) + 0.5, y: Math.max(...ys) + 0.5 },
-  ];
+export function lastStep(scene) {
+  return scene.positions.length - 1;
+}
+
+/**
+ * The pieces whose goals would do for this one.
+ * @param {Scene} scene
+ * @param {number} piece
+ * @returns {number[]}
+ */
+export function fellows({ kinds }, piece) {
+  return kinds ? [...kinds.keys()].filter((other) => kinds[other] === kinds[piece]) : [piece];
 }
 
 /**
@@ -69,22 +106,23 @@ export function extent(scene) {
  * @param {number} piece
  * @returns {Point[]}
  */
-function landings(scene, step, piece) {
+export function landings(scene, step, piece) {
   const [from, to] = [cellIn(scene.positions[step], piece), cellIn(scene.positions[step + 1], piece)];
   const hops = scene.hops?.[step];
   if (from.x === to.x && from.y === to.y) return [];
-  return hops ? Array.from({ length: hops.length / 2 }, (_, hop) => cellIn(hops, hop)) : [to];
+  return hops ? cellsIn(hops) : [to];
 }
 
 /**
- * Every cell that a piece stands or lands on, in order.
+ * Every cell that a piece stands or lands on between two steps, in order.
  * @param {Scene} scene
  * @param {number} piece
  * @returns {Point[]}
  */
-export function route(scene, piece) {
-  const moves = scene.positions.slice(1).flatMap((_, step) => landings(scene, step, piece));
-  return [cellIn(scene.positions[0], piece), ...moves];
+export function route(scene, piece, first = 0, last = lastStep(scene)) {
+  const cells = [cellIn(scene.positions[first], piece)];
+  for (let step = first; step < last; step++) cells.push(...landings(scene, step, piece));
+  return cells;
 }
 
 /**
@@ -98,13 +136,13 @@ export function locate(scene, time, piece) {
   const step = Math.floor(time);
   const here = cellIn(scene.positions[step], piece);
   const ahead = time > step ? landings(scene, step, piece) : [];
-  if (ahead.length === 0) return { ...centre(scene, here), height: 0 };
   const progress = (time - step) * ahead.length;
   const hop = Math.floor(progress);
-  const [from, to, part] = [ahead[hop - 1] ?? here, ahead[hop], progress - hop];
+  const [from, to, part] = [ahead[hop - 1] ?? here, ahead[hop] ?? here, progress - hop];
   const isJump = scene.directions !== 0 && Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)) > 1;
-  const between = { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
-  return { ...centre(scene, between), height: isJump ? 4 * part * (1 - part) : 0 };
+  const height = isJump ? 4 * part * (1 - part) : 0;
+  const { x, y } = centre(scene, { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
+  return { x, y: y - scene.geometry.jumpHeight * height, height };
 }
 
 /**
@@ -113,6 +151,23 @@ export function locate(scene, time, piece) {
  * @param {number} step
  * @returns {number}
  */
-export function duration(scene, step) {
-  return scene.directions === 0 ? 0.3 : 0.15 + 0.35 * ((scene.hops?.[step]?.length ?? 2) / 2);
+export function duration({ geometry: { seconds }, hops }, step) {
+  return seconds[0] + (seconds[1] * (hops?.[step]?.length ?? 2)) / 2;
+}
+
+/**
+ * Where a piece is and where it is bound, in the input's own coordinates.
+ * @param {Scene} scene
+ * @param {number} step
+ * @param {number} piece
+ * @returns {string}
+ */
+export function describePiece(scene, step, piece) {
+  const name = (/** @type {Point} */ { x, y }) => (scene.hasRowsAndColumns ? `(${y + 1},${x + 1})` : `(${x},${y})`);
+  const [now, start] = [step, 0].map((time) => name(cellIn(scene.positions[time], piece)));
+  const goals = fellows(scene, piece).map((other) => name(cellIn(scene.goals, other)));
+  const goal = goals.length > MAX_LISTED_GOALS ? `any of ${goals.length} goals` : goals.join(" or ");
+  const [who, axes] = [`${scene.noun} ${scene.labels[piece]}`, scene.hasRowsAndColumns ? "(row,column)" : "(x,y)"];
+  if (lastStep(scene) === 0) return `${who} starts on ${axes} = ${start}, and its goal is ${goal}.`;
+  return `${who} is on ${axes} = ${now}, and goes from ${start} to ${goal}.`;
 }

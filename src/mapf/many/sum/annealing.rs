@@ -4,7 +4,9 @@
 //! for each other agent that it meets. In a *cycle*, that price rises from little until no conflict is
 //! left. The slower the rise, the better the plan, so each cycle is longer than the last.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::crew::{Crew, Hand, Post, Standing, Terms};
 use super::pathfinder::{Pathfinder, STEP};
