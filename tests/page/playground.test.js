@@ -1,0 +1,214 @@
+// Drives the playground, which `playground/build` has put in `site/`, and holds its answers to the command's.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { halfway, launch, serve, settled, solve } from "./browser.js";
+
+const [address, browser, troubles] = [await serve("site"), await launch(), []];
+after(async () => {
+  await browser.close();
+  assert.deepEqual(troubles, []);
+});
+
+const TEXT = "[name=text]";
+const example = (name) => readFileSync(`examples/${name}`, "utf8");
+const recordsOf = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const claimOf = ({ status, length, lower_bound, puzzle }) => ({ status, length, lower_bound, puzzle });
+
+/** A test on a page that has just been opened. */
+function scenario(name, body, options = {}) {
+  test(name, async () => {
+    const page = await browser.newPage({ reducedMotion: "reduce", ...options });
+    page.on("pageerror", (error) => troubles.push(error.message));
+    page.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(new URL(address).origin) || troubles.push(request.url()));
+    await page.goto(address);
+    await settled(page);
+    await body(page).finally(() => page.close());
+  });
+}
+
+async function saved(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+async function pick(page, files) {
+  await page.selectOption("#examples", files);
+  await page.waitForFunction((name) => document.querySelector("[name=name]").value === name, files.split(" ")[0]);
+}
+
+async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]));
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}
+
+scenario("every example gets the command's answer, and its saved proof holds", async (page) => {
+  const examples = await page.locator("#examples optgroup option").evaluateAll((options) => options.map(({ value }) => value));
+  assert.ok(examples.length >= 8);
+  for (const files of examples) {
+    const [name] = files.split(" ");
+    const command = name === "solitaire.txt" ? "solitaire" : { txt: "ghosts", toml: "jump" }[name.split(".")[1]] ?? "mapf";
+    await pick(page, files);
+    await solve(page);
+    const records = await saved(page, "#save");
+    assert.deepEqual(recordsOf(records).map(claimOf), recordsOf(halfway([command, `examples/${name}`, "--json"])).map(claimOf));
+    assert.match(halfway(["verify", "--proofs"], records), /the proof shows/);
+  }
+});
+
+scenario("pasted contest input gets the judge's output", async (page) => {
+  for (const words of [["ghosts", "--cases", "20"], ["ghosts", "--hard", "--cases", "2"], ["ghosts", "--ghosts", "2"], ["solitaire", "--cases", "40"]]) {
+    const input = halfway(["generate", ...words]);
+    await page.fill(TEXT, input);
+    await solve(page);
+    assert.equal(await page.textContent("#answers"), halfway([words[0]], input).trim());
+  }
+});
+
+scenario("the rules, the objective and the limit on moves are heeded", async (page) => {
+  await pick(page, "carts.yaml");
+  for (const [name, flag] of [["following", "--no-following"], ["rotation", "--no-rotation"], ["interchangeable", "--interchangeable"]]) {
+    await page.click(`[name=${name}]`);
+    for (const objective of ["makespan", "sum_of_costs", "makespan_then_sum"]) {
+      await page.selectOption("[name=objective]", objective);
+      const found = JSON.parse((await solve(page)).answers[0].record);
+      const expected = JSON.parse(halfway(["mapf", "examples/carts.yaml", "--json", flag, "--objective", objective.replaceAll("_", "-")]));
+      const figures = (record) => [record.status, record.puzzle, objective === "sum_of_costs" || record.length, objective === "makespan" || record.sum_of_costs];
+      assert.deepEqual(figures(found), figures(expected));
+    }
+    await page.click(`[name=${name}]`);
+  }
+  await pick(page, "ghosts.txt");
+  await page.fill("[name=maxMoves]", "5");
+  await solve(page);
+  assert.equal(await page.textContent("#answers"), ">5\n>5");
+});
+
+scenario("bad input shows the command's message at its line, as text", async (page) => {
+  for (const [input, words, line] of [["5 2 1\n#a A#\n<img>\n", ["ghosts"], 3], ["1 1 1 2 2 1 2 2\n2 3 2 4 3 3 3 9", ["solitaire"], 2], [example("ghosts.txt"), ["ghosts", "--strict"], 6]]) {
+    await page.fill(TEXT, input);
+    await settled(page);
+    await page.setChecked("[name=strict]", words.length > 1);
+    await settled(page);
+    const { stderr } = spawnSync(process.env.HALFWAY ?? "halfway", words, { input, encoding: "utf8" });
+    assert.equal((await page.textContent("#refusal")).trim(), stderr.replace("<stdin>", "input").trim());
+    const [area, mark] = [await page.locator(TEXT).boundingBox(), await page.locator("mark:visible").boundingBox()];
+    assert.equal(Math.floor((mark.y - area.y) / mark.height) + 1, line);
+  }
+  assert.equal(await page.locator("main img").count(), 0);
+});
+
+scenario("a map and its scenario are dropped together or in either order, however they were saved", async (page) => {
+  const asWindowsSaves = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+  const [map, scen] = [{ "depot.map": asWindowsSaves(example("depot.map")) }, { "depot.scen": example("depot.scen") }];
+  for (const drops of [[{ ...map, ...scen }], [map, scen], [scen, map]]) {
+    await pick(page, "ghosts.txt");
+    for (const [index, files] of drops.entries()) {
+      await drop(page, files);
+      await page.getByText(index + 1 < drops.length ? /Drop or paste/ : /30 agents on 20/).waitFor();
+    }
+    await solve(page);
+    assert.match(await page.textContent("#verdict"), /^Optimal: 32 steps/);
+  }
+});
+
+scenario("a maze is drawn with the mouse and with keys", async (page) => {
+  await page.click("#as-drawing");
+  await page.click("#new-maze");
+  await settled(page);
+  const cell = (x, y) => page.locator(`[aria-label^="(${x},${y})"]`);
+  await cell(4, 1).dragTo(cell(4, 5));
+  await page.getByLabel("b: the start").click();
+  await cell(8, 1).click();
+  await page.getByText(/error: input/).waitFor();
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "B"]) await page.keyboard.press(key);
+  const rows = ["#".repeat(10), "#a B#   b#", ...Array(4).fill("#   #    #"), "#       A#", "#".repeat(10)];
+  const input = ["10 8 2", ...rows, "0 0 0", ""].join("\n");
+  assert.equal(await page.inputValue(TEXT), input);
+  await solve(page);
+  assert.equal(await page.textContent("#answers"), halfway(["ghosts"], input).trim());
+});
+
+scenario("on a phone, a finger draws and every control fits", async (page) => {
+  await page.tap("#as-drawing");
+  await page.locator('[aria-label^="(1,1)"]').tap();
+  assert.equal((await page.inputValue(TEXT)).split("\n")[2], example("maze.txt").split("\n")[2].replace(" ", "#"));
+  await solve(page);
+  await page.getByText("They meet at").waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const boxes = await page.locator("button:visible, select:visible").evaluateAll((all) => all.map((it) => it.getBoundingClientRect()));
+  assert.ok(boxes.length > 20 && boxes.every(({ width, height }) => width >= 44 && height >= 44));
+}, { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
+
+scenario("keys alone solve the first example and play it", async (page) => {
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await page.locator("#board:focus").waitFor();
+  await page.keyboard.press("End");
+  await page.getByText("Step 47 of 47").waitFor();
+});
+
+scenario("a reload and Back lose nothing, and a link brings the puzzle and its rules", async (page) => {
+  const input = "4 2 2\n#.##\naBAb\n";
+  await page.fill(TEXT, input);
+  await page.uncheck("[name=following]");
+  await page.click("#theme");
+  await solve(page);
+  const state = (page) => Promise.all([page.inputValue(TEXT), page.isChecked("[name=following]"), page.textContent("#verdict")]);
+  const before = await state(page);
+  await page.click("#share");
+  const link = page.url();
+  for (const leave of [() => page.reload(), () => pick(page, "frogs.toml").then(() => page.goBack())]) {
+    await leave();
+    await page.getByText(before[2]).waitFor();
+    assert.deepEqual([await state(page), await page.textContent("#theme")], [before, "Light"]);
+  }
+  const other = await browser.newPage();
+  await other.goto(link);
+  await solve(other);
+  assert.deepEqual(await state(other), before);
+  await other.close();
+});
+
+scenario("a long search closes in, can be stopped, and keeps its plan", async (page) => {
+  await pick(page, "depot.scen depot.map");
+  await page.selectOption("[name=objective]", "sum_of_costs");
+  await page.fill("[name=seconds]", "600");
+  await page.click("#solve");
+  await page.locator("#closing").getByText(/plan \d+/).waitFor();
+  await page.getByRole("button", { name: "Stop", exact: true }).click();
+  await settled(page);
+  assert.match(await page.textContent("#verdict"), /^Feasible: a sum of costs/);
+  assert.match(halfway(["verify"], await saved(page, "#save")), /ok: a legal plan/);
+  await page.fill("[name=seconds]", "0.2");
+  await solve(page);
+  assert.match(await page.textContent("#standing"), /Unfinished.*time limit/);
+});
+
+scenario("a search keeps within its memory", async (page) => {
+  await page.fill(TEXT, `8 8 8\nabcdefgh\n${"........\n".repeat(6)}HGFEDCBA\n`);
+  await page.fill("[name=mebibytes]", "4");
+  await solve(page);
+  await page.locator("#layers").getByText(/Unfinished.*memory limit/).nth(1).waitFor();
+});
+
+scenario("the chart has the command's layers", async (page) => {
+  for (const [command, name] of [["ghosts", "maze.txt"], ["solitaire", "solitaire.txt"]]) {
+    await pick(page, name);
+    await solve(page);
+    await page.waitForSelector("#stop-measuring", { state: "hidden" });
+    const stats = (algorithm) => recordsOf(halfway([command, `examples/${name}`, "--json", "--threads", "1", "--algorithm", algorithm]))[0].stats;
+    const [oneWay, twoWay] = [stats("bfs"), stats("bidirectional")];
+    const rows = await page.locator("#layer-table tr").evaluateAll((rows) => rows.slice(1).map((row) => [...row.cells].map((cell) => cell.textContent)));
+    const column = (at) => rows.filter((row) => row[at]).map((row) => Number(row[at].replaceAll(",", "")));
+    assert.deepEqual([1, 2, 3].map(column), [oneWay.layers.forward, twoWay.layers.forward, twoWay.layers.backward]);
+    const picture = await saved(page, "#save-chart");
+    const meeting = `They meet at ${twoWay.layers.forward.length - 1} + ${twoWay.layers.backward.length - 1}`;
+    for (const words of [meeting, ...[oneWay, twoWay].map(({ states }) => `>${states.toLocaleString("en")} states`)]) assert.ok(picture.includes(words), words);
+    assert.doesNotMatch(picture, /NaN|undefined/);
+  }
+});
