@@ -46,10 +46,11 @@ function plot({ layers, length, states, stopped, proof }, span, most, width) {
   const middle = { "text-anchor": "middle" };
   if (!layers) {
     const height = Math.min(BASE - TOP, heightOf(states / (span + 1)));
-    const words = stopped ? [] : states === 0 ? ["A bound settled it, with no search."] : ["It keeps no layers, so its total is spread flat.", `Proved by ${proof}.`];
+    const words = stopped ? "" : states === 0 ? "A bound settled it, with no search." : `It keeps no layers, so its total is spread flat. The proof is ${proof}.`;
+    const lines = words.match(/\S.{0,33}(?= |$)/g) ?? [];
     return [
       shape("rect", { x: LEFT, y: BASE - height, width: width - LEFT, height, fill: GREEN }),
-      ...words.map((text, line) => caption((LEFT + width) / 2, TOP + 40 + 18 * line, text, middle)),
+      ...lines.map((text, line) => caption((LEFT + width) / 2, TOP + 40 + 18 * line, text, middle)),
     ];
   }
   const bars = layers.flatMap((sizes, end) => sizes.map((size, depth) => {
