@@ -353,6 +353,17 @@ impl<'a> Annealing<'a> {
     fn reroute(&mut self, agent: usize, latest: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {
         let route = &mut self.routes[agent];
         self.traffic.remove(route)?;
+        // A first route needs no search by cost where a shortest one is clear.
+        let (trip, graph) = (&self.instance.agents[agent], &self.instance.graph);
+        if route.is_empty()
+            && let Some(clear) = self
+                .traffic
+                .clear_route(trip, graph, &mut self.pathfinder.rng)
+        {
+            *route = clear;
+            meter.spend(16 * route.len() as u64)?;
+            return self.traffic.add(route);
+        }
         let price = self
             .pathfinder
             .route(agent, latest, &self.traffic, route, meter)?;

@@ -3,21 +3,25 @@
 //! A cell has two numbers for each time: its *history*, and its [*counts*](Counts). An agent that has
 //! arrived for good is *parked*, and is in neither.
 
+use fastrand::Rng;
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
 use super::pages::Pages;
 use super::pathfinder::Prices;
-use crate::board::Node;
+use crate::board::{Graph, Node};
 use crate::limits::{Budget, Lease, Stop};
+use crate::mapf::instance::Agent;
 use crate::mapf::many::routing::{
     Counts, LANES, StripTolls, Strips, Tariff, each_mark, holders_in, meetings,
 };
+use crate::mapf::route::Route;
 use crate::mapf::rules::{Move, Resource};
 
 const HISTORY: usize = 0;
 const COUNTS: usize = 1;
 const NEVER_PARKED: u16 = u16::MAX;
+const MAX_DEAD_ENDS: usize = 32;
 /// Dearer than almost any detour, and yet a route can pay it several times within 16 bits.
 pub(super) const MAX_PRICE: u16 = 8000;
 /// Keeps the price of any crowd, and of a parked agent, within 16 bits.
@@ -115,6 +119,31 @@ impl<'a> Traffic<'a> {
                 visit(Resource::Cell(goal), time);
             }
         }
+    }
+
+    /// A shortest route that meets nobody, for an agent that is not in the traffic. It looks only briefly, depth first.
+    pub fn clear_route(&self, agent: &Agent, graph: &Graph, rng: &mut Rng) -> Option<Route> {
+        let (arrival, (strip, _)) = (agent.distance as usize, self.strips.locate(agent.goal));
+        if (arrival..self.pages.end(strip)).any(|time| self.holders(agent.goal, time) > 0) {
+            return None;
+        }
+        // On a shortest route a cell has just one time, so a dead end stays one.
+        let (mut route, mut dead_ends) = (vec![agent.start], Vec::new());
+        while route.len() <= arrival && dead_ends.len() < MAX_DEAD_ENDS {
+            let (&from, time) = (route.last()?, route.len());
+            let is_clear = |&to: &Node| {
+                agent.slope.rise(from, to) < 0
+                    && !dead_ends.contains(&to)
+                    && self.conflict(Move { from, to }, time, 0).is_none()
+            };
+            let ways = graph.neighbours(from);
+            let (last, first) = ways.split_at(rng.usize(..ways.len()));
+            match first.iter().chain(last).copied().find(is_clear) {
+                Some(to) => route.push(to),
+                None => dead_ends.extend(route.pop()),
+            }
+        }
+        (route.len() > arrival).then_some(route)
     }
 
     pub fn history(&mut self, node: Node, time: usize) -> Result<&mut u16, Stop> {
