@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "./scene.js" */
 /** @import { Answer, Milestone, Reading } from "./worker.js" */
-import { grouped, timed } from "./chart.js";
+import { better, standingOf } from "./answers.js";
 import { Client } from "./client.js";
 import { closingChart } from "./closing.js";
 import { clearComparison, compare } from "./comparison.js";
@@ -33,12 +33,6 @@ function showProgress(words, milestones = [], seconds = 0) {
   element("closing", HTMLElement).replaceChildren(...(milestones.length > 0 ? [closingChart(milestones, seconds)] : []));
 }
 
-/** @param {Answer} answer */
-function effortOf({ stopped, seconds, states }) {
-  const spent = `${timed(seconds)}${states > 0 ? ` and ${grouped(states)} ${states === 1 ? "state" : "states"}` : ""}`;
-  return stopped ? `Unfinished after ${spent}: ${stopped}.` : `Finished in ${spent}.`;
-}
-
 export class Attempt {
   #draft = draft();
   #allowance = allowance();
@@ -53,7 +47,7 @@ export class Attempt {
    * Reads the form as it stands.
    * @param {Answer[]} answers
    * @param {number} picked
-   * @param {() => void} onChange Called when the answers or the picked case have changed.
+   * @param {(reading: Reading) => void} onChange Called when the answers or the picked case have changed.
    */
   constructor(answers, picked, onChange) {
     this.answers = answers;
@@ -83,7 +77,10 @@ export class Attempt {
   }
 
   solveOrStop() {
-    if (this.#solving) return this.#solving.abort();
+    if (this.#solving) {
+      say("standing", "Stopping…");
+      return this.#solving.abort();
+    }
     const { signal } = (this.#solving = new AbortController());
     this.#guarded(async (reading) => {
       try {
@@ -142,42 +139,48 @@ export class Attempt {
       answers.push(await call.finally(() => clearInterval(timer)));
     }
     this.#life.signal.throwIfAborted();
-    this.answers = answers;
+    this.answers = [...answers.map((answer, index) => better(answer, this.answers[index])), ...this.answers.slice(answers.length)];
     await this.#show(reading);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) player?.play();
     if (document.activeElement === solveButton) player?.focus();
   }
 
   /** @param {Reading} reading */
-  async #show({ format, count }) {
+  async #show(reading) {
+    const { count } = reading;
     const index = Math.min(this.picked, count - 1);
     const answer = /** @type {Answer | undefined} */ (this.answers[index]);
     stage.inert = index < 0;
-    if (index >= 0) {
+    if (index < 0) {
+      player?.pause();
+      say("verdict", "Nothing to solve yet");
+    } else {
       const preview = async () => ({ ...(await client.call(this.#draft, this.#life.signal, "preview", [index])), verdict: "Ready to solve" });
       /** @type {Scene} */
       const scene = answer ? JSON.parse(answer.scene) : await preview();
       this.#life.signal.throwIfAborted();
+      if (index !== Math.min(this.picked, count - 1)) return;
       if (player) player.open(scene);
       else player = new Player(stage, scene, (picked) => stage.dispatchEvent(new CustomEvent("pick", { detail: picked })));
       player.list(Array.from({ length: count }, (_, at) => `Case ${at + 1}${this.answers[at] ? `: ${this.answers[at].summary}` : ""}`), index);
     }
-    this.#report(format, index);
-    this.#onChange();
+    this.#report(reading, index);
+    this.#onChange(reading);
   }
 
   /**
-   * @param {Reading["format"]} format
+   * @param {Reading} reading
    * @param {number} index
    */
-  #report(format, index) {
+  #report(reading, index) {
+    const { format } = reading;
     const [answer, isContest] = [this.answers[index], format === "ghosts" || format === "solitaire"];
     say("answers", this.answers.map(({ line }) => line).join("\n"));
     element("judged", HTMLElement).hidden = !isContest || this.answers.length === 0 || (format === "ghosts" && control("objective").value === "sum_of_costs");
     element("save", HTMLButtonElement).disabled = this.answers.length === 0;
-    if (!answer) showProgress(this.answers.length > 0 ? "The search was stopped before this case." : "");
-    else showProgress(effortOf(answer), answer.history, answer.seconds);
+    say("judged-by", control("maxMoves").value ? `Output within ${control("maxMoves").value} moves` : "Output");
+    showProgress(this.answers.length > 0 ? standingOf(reading, this.answers, index) : "", answer?.history, answer?.seconds);
     if (answer && isContest) compare(this.#draft, index, this.#allowance);
-    else clearComparison(isContest ? "Press Solve to see it on this puzzle." : "To see it drawn, solve a maze or a Solitaire case.");
+    else clearComparison(isContest && index >= 0 ? "Press Solve to see it on this puzzle." : "To see it drawn, solve a maze or a Solitaire case.");
   }
 }

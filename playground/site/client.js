@@ -3,7 +3,7 @@
 /** @import { Calls, Milestone } from "./worker.js" */
 
 /** A worker that has not stopped after so many milliseconds is replaced. */
-const PATIENCE = 2000;
+const PATIENCE = 20_000;
 
 export class Client {
   /** @type {Worker | undefined} */

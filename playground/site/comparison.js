@@ -17,7 +17,7 @@ let runs = [];
 let measuring = new AbortController();
 
 function draw() {
-  box.replaceChildren(...(runs.length > 0 ? [layersChart(runs, Math.max(MIN_WIDTH, box.clientWidth))] : []));
+  box.replaceChildren(...(runs.length > 0 ? [layersChart(runs, Math.max(MIN_WIDTH, box.clientWidth), stopButton.hidden ? "Not measured" : "…")] : []));
   saveButton.hidden = element("figures", HTMLElement).hidden = runs.length === 0;
   const table = element("layer-table", HTMLTableElement);
   table.replaceChildren();
@@ -53,7 +53,12 @@ export async function compare(draft, index, allowance) {
     if (runs === mine) say("search-note", signal.aborted ? "The measuring was stopped." : `This puzzle cannot be measured: ${/** @type {Error} */ (error).message}`);
   }
   if (runs !== mine) return;
+  const [oneWay, twoWay] = runs;
+  if (oneWay && twoWay && !oneWay.stopped && twoWay.states >= oneWay.states) {
+    say("search-note", "Here the layers hardly grow, so a second end does not pay. Try a larger or more open puzzle.");
+  }
   stopButton.hidden = true;
+  draw();
   client.release();
 }
 

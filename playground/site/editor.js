@@ -11,6 +11,12 @@ const MAX_CELL = 48;
 
 const grid = element("maze", HTMLElement);
 const sides = ["width", "height"].map((id) => element(id, HTMLInputElement));
+const undoButton = element("undo", HTMLButtonElement);
+
+/** @returns {[number, number] | null} Null if the fields are faulty, and then the browser says why. */
+export function chosenSize() {
+  return sides.every((side) => side.reportValidity()) ? [sides[0].valueAsNumber, sides[1].valueAsNumber] : null;
+}
 
 /** @param {string} mark */
 function roleOf(mark) {
@@ -32,6 +38,11 @@ export class Editor {
   #cursor = { x: 1, y: 1 };
   /** @type {string | null} What the stroke that is under way draws. */
   #stroke = null;
+  #hasStrokeDrawn = false;
+  /** @type {string[]} The text before each change, since it last came from elsewhere. */
+  #earlier = [];
+  #text = "";
+  #index = 0;
   #colours;
   #onEdit;
 
@@ -56,12 +67,14 @@ export class Editor {
       if (event.button !== 0) return;
       grid.setPointerCapture(event.pointerId);
       this.#cursor = this.#cellAt(event);
+      this.#hasStrokeDrawn = false;
       this.#put((this.#stroke = this.#markForCursor()));
     });
     grid.addEventListener("pointermove", (event) => this.#drag(event));
     grid.addEventListener("lostpointercapture", () => (this.#stroke = null));
     grid.addEventListener("keydown", (event) => this.#onKey(event));
-    for (const side of sides) side.addEventListener("change", () => this.#resize());
+    element("resize", HTMLElement).addEventListener("click", () => this.#resize());
+    undoButton.addEventListener("click", () => this.#undo());
   }
 
   /**
@@ -69,8 +82,9 @@ export class Editor {
    * @param {number} index
    */
   open(text, index) {
-    this.#maze = Maze.within(text, index);
-    element("canvas", HTMLElement).hidden = sides[0].disabled = sides[1].disabled = this.#maze === null;
+    if (text !== this.#text) this.#earlier = [];
+    [this.#text, this.#index, this.#maze] = [text, index, Maze.within(text, index)];
+    element("canvas", HTMLElement).hidden = element("resize", HTMLElement).hidden = this.#maze === null;
     say("drawing-help", this.#maze
       ? "Each ghost goes from its small letter to its capital. Keys: arrows move, Space draws, and any letter places itself."
       : `Only a maze of up to ${MAX_SIDE} × ${MAX_SIDE} can be drawn on. Begin a new one: Back returns to this puzzle.`);
@@ -78,6 +92,7 @@ export class Editor {
   }
 
   #draw() {
+    undoButton.disabled = this.#earlier.length === 0;
     if (!this.#maze) return;
     const { rows, width } = this.#maze;
     if (grid.children.length !== rows.length || grid.children[0].children.length !== width) {
@@ -138,7 +153,7 @@ export class Editor {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.ctrlKey || event.metaKey) return;
+    if (event.ctrlKey || event.metaKey) return event.key === "z" && this.#undo();
     const [{ key }, arrow] = [event, ARROWS[event.key]];
     if (arrow) this.#cursor = this.#clamped(this.#cursor.x + arrow[0], this.#cursor.y + arrow[1]);
     else if (key === " " || key === "Enter") this.#put(this.#markForCursor());
@@ -154,14 +169,29 @@ export class Editor {
   #put(mark, { x, y } = this.#cursor) {
     if (!this.#maze || this.#maze.rows[y][x] === mark) return;
     this.#maze.put(x, y, mark);
-    this.#draw();
-    this.#onEdit(this.#maze.text());
+    // A whole stroke is undone at once.
+    if (this.#stroke === null || !this.#hasStrokeDrawn) this.#earlier.push(this.#text);
+    this.#hasStrokeDrawn = true;
+    this.#publish(this.#maze.text());
   }
 
   #resize() {
-    if (!this.#maze || !sides.every((side) => side.value && side.reportValidity())) return;
-    this.#maze.resize(sides[0].valueAsNumber, sides[1].valueAsNumber);
-    this.#draw();
-    this.#onEdit(this.#maze.text());
+    const size = chosenSize();
+    if (!this.#maze || !size) return;
+    this.#maze.resize(...size);
+    this.#earlier.push(this.#text);
+    this.#publish(this.#maze.text());
+  }
+
+  #undo() {
+    const text = this.#earlier.pop();
+    if (text !== undefined) this.#publish(text);
+  }
+
+  /** @param {string} text */
+  #publish(text) {
+    this.#text = text;
+    this.open(text, this.#index);
+    this.#onEdit(text);
   }
 }

@@ -40,9 +40,9 @@ export function keep(state, onFailure) {
   else timer = setTimeout(store, DELAY_MILLISECONDS);
 }
 
-/** Leaves what is kept for Back to return to. */
+/** Leaves what is kept for Back to return to, unless it is an example that was only looked at. */
 export function turnPage() {
-  if (history.state) history.pushState(history.state, "");
+  if (history.state && (!history.state.example || history.state.answers.length > 0)) history.pushState(history.state, "");
 }
 
 /** @returns {Kept | null} */

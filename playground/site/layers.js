@@ -47,9 +47,10 @@ function plot({ layers, length, states, stopped, proof }, span, most, width) {
   if (!layers) {
     const height = Math.min(BASE - TOP, heightOf(states / (span + 1)));
     const words = stopped ? "" : states === 0 ? "A bound settled it, with no search." : `It keeps no layers, so its total is spread flat. The proof is ${proof}.`;
-    const lines = words.match(/\S.{0,33}(?= |$)/g) ?? [];
+    const lines = words.match(/\S.{0,29}(?= |$)/g) ?? [];
     return [
       shape("rect", { x: LEFT, y: BASE - height, width: width - LEFT, height, fill: GREEN }),
+      shape("rect", { x: LEFT + 8, y: TOP + 22, width: width - LEFT - 16, height: lines.length && 18 * lines.length + 10, rx: 6, fill: themeColour("paper") }),
       ...lines.map((text, line) => caption((LEFT + width) / 2, TOP + 40 + 18 * line, text, middle)),
     ];
   }
@@ -60,7 +61,7 @@ function plot({ layers, length, states, stopped, proof }, span, most, width) {
     return shape("rect", { x: LEFT + at * pitch, y, width: pitch > 4 ? pitch - 1 : pitch, height: heightOf(size), fill: [BLUE, ORANGE][end] }, title);
   }));
   if (layers[1].length === 0) return bars;
-  if (length === null) return [...bars, caption((LEFT + width) / 2, TOP + 18, "The ends did not meet", { ...middle, fill: ink })];
+  if (length === null) return [...bars, caption((LEFT + width) / 2, TOP - 8, stopped ? "" : "The ends do not meet", { ...middle, fill: ink })];
   const [forward, x] = [layers[0].length - 1, LEFT + (layers[0].length - 0.5) * pitch];
   const label = caption(Math.min(Math.max(x, LEFT + 70), width - 70), TOP - 8, `They meet at ${forward} + ${length - forward}`, { ...middle, fill: ink });
   return [...bars, shape("path", { "d": `M${x} ${TOP - 4}V${BASE}`, "stroke": ink, "stroke-dasharray": "3 3" }), label];
@@ -69,14 +70,15 @@ function plot({ layers, length, states, stopped, proof }, span, most, width) {
 /**
  * @param {Runs} runs
  * @param {number} width
+ * @param {string} missing Stands for the total of a search that has not run.
  */
-export function layersChart(runs, width) {
+export function layersChart(runs, width, missing) {
   const [columns, span] = [width >= 3 * (MIN_WIDTH + 2 * PAD) ? 3 : 1, spanOf(runs)];
   const [inner, height] = [width / columns - 2 * PAD, (3 / columns) * HEIGHT];
   const stacked = runs.flatMap((run) => run?.layers?.flatMap((sizes, end, [forward]) => sizes.map((size, depth) => size + end * (forward[span - depth] ?? 0))) ?? []);
   const most = stacked.reduce((most, size) => Math.max(most, size), 1);
   const isMet = runs.some((run) => typeof run?.length === "number");
-  const totals = SEARCHES.map((_, index) => (runs[index] ? `${grouped(runs[index].states)} states` : "…"));
+  const totals = SEARCHES.map((_, index) => (runs[index] ? `${grouped(runs[index].states)} states` : missing));
   const panels = SEARCHES.map(({ title }, index) => {
     const [run, ink, end] = [runs[index], themeColour("ink"), { "text-anchor": "end" }];
     return shape(

@@ -6,11 +6,14 @@ import { Attempt } from "./attempt.js";
 import { BLUE, GREEN, ORANGE } from "./chart.js";
 import { element, say } from "./dom.js";
 import { DEFAULTS, control, fill, form, reportValidity, values } from "./draft.js";
-import { Editor } from "./editor.js";
+import { Editor, chosenSize } from "./editor.js";
 import { download, fetchExample, readFiles, takeDrops } from "./files.js";
 import { keep, kept, linkTo, turnPage } from "./keeping.js";
 import { Maze } from "./maze.js";
 import { darkness, isDark, setTheme } from "./theme.js";
+
+/** Of records. The browser copies all that is kept at every change. */
+const MAX_KEPT_CHARACTERS = 2_000_000;
 
 const examples = element("examples", HTMLSelectElement);
 const files = element("files", HTMLInputElement);
@@ -28,9 +31,11 @@ let opening = Promise.resolve();
 const isMapUsed = () => !control("map").closest("[data-for][hidden]");
 
 function remember() {
+  const isLarge = (attempt?.answers ?? []).reduce((size, { record }) => size + record.length, 0) > MAX_KEPT_CHARACTERS;
+  if (isLarge) say("notice", "These answers are too large to keep through a reload. Save their record.");
   const state = () => ({
     values: values(),
-    answers: attempt?.answers,
+    answers: isLarge ? [] : attempt?.answers,
     picked: attempt?.picked,
     example: examples.value,
     isDrawing: !drawing.hidden,
@@ -42,7 +47,9 @@ function remember() {
 /** @param {Kept["answers"]} answers */
 function begin(answers = [], picked = 0) {
   attempt?.end();
-  attempt = new Attempt(answers, picked, () => {
+  attempt = new Attempt(answers, picked, ({ format }) => {
+    // A map that was pasted in the puzzle's place goes to its own.
+    if (format === "map") return restore({ values: { ...values(), text: "", map: control("text").value, mapName: DEFAULTS.mapName } });
     editor.open(control("text").value, attempt?.picked ?? 0);
     remember();
   });
@@ -96,7 +103,8 @@ function openFiles(chosen) {
     const found = await readFiles(chosen);
     // A map alone waits for its scenario, unless that is here already.
     const text = isMapUsed() && !examples.value ? control("text").value : "";
-    replace({ ...values(), text, ...found });
+    // A count of moves or agents was meant for the last puzzle.
+    replace({ ...values(), text, ...("text" in found && { maxMoves: "", agents: "" }), ...found });
   });
 }
 
@@ -105,12 +113,25 @@ function openExample(example) {
   open(async () => replace(await readFiles(await Promise.all(example.split(" ").map(fetchExample))), example));
 }
 
-async function share() {
+function share() {
   const link = linkTo({ ...values(), ...(isMapUsed() ? {} : { map: DEFAULTS.map, mapName: DEFAULTS.mapName }) });
   if (link === null) return say("notice", "This puzzle is too large for a link. Send its files, or a record.");
   history.replaceState(history.state, "", link);
-  say("notice", "The link is in the address bar.");
-  await navigator.clipboard?.writeText(link).then(() => say("notice", "The link is copied."), () => {});
+  copy(link, "The link is copied.", "The link is in the address bar.");
+}
+
+/**
+ * @param {string} text
+ * @param {string} done
+ * @param {string} otherwise
+ */
+async function copy(text, done, otherwise) {
+  say("notice", (await navigator.clipboard?.writeText(text).then(() => done, () => otherwise)) ?? otherwise);
+}
+
+function beginMaze() {
+  const size = chosenSize();
+  if (size) replace({ ...values(), text: Maze.room(...size).text(), name: DEFAULTS.name, maxMoves: "", strict: "false" }, "", true);
 }
 
 async function solveOrStop() {
@@ -120,12 +141,14 @@ async function solveOrStop() {
 
 const BUTTONS = {
   "solve": solveOrStop,
+  "solve-below": () => solveOrStop().then(() => element("toolbar", HTMLElement).scrollIntoView()),
   "open": () => files.click(),
   "share": share,
   "save": () => download("record.jsonl", attempt?.answers.map(({ record }) => record) ?? []),
   "as-text": () => showDrawing(false),
   "as-drawing": () => showDrawing(true),
-  "new-maze": () => replace({ ...values(), text: Maze.room().text(), name: DEFAULTS.name, strict: "false" }, "", true),
+  "new-maze": beginMaze,
+  "copy-output": () => copy(`${element("answers", HTMLElement).textContent}\n`, "The output is copied.", "The browser allows no copying here."),
 };
 for (const [id, action] of Object.entries(BUTTONS)) element(id, HTMLButtonElement).addEventListener("click", action);
 form.addEventListener("input", ({ target }) => {

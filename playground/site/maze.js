@@ -2,6 +2,21 @@
 
 export const MAX_SIDE = 32;
 
+/** @param {string[][]} rows */
+const transposed = (rows) => rows[0].map((_, x) => rows.map((row) => row[x]));
+/** @param {string[]} line */
+const isWall = (line) => line.every((mark) => mark === "#");
+
+/**
+ * @param {string[][]} rows
+ * @param {number} count
+ */
+function stretched(rows, count) {
+  const edge = rows.slice(-1).filter(isWall);
+  const fresh = transposed(rows).map((column) => (isWall(column) ? "#" : " "));
+  return [...Array.from({ length: count - edge.length }, (_, y) => (y < rows.length - edge.length ? rows[y] : fresh)), ...edge];
+}
+
 export class Maze {
   #before;
   #after;
@@ -17,8 +32,12 @@ export class Maze {
     this.#after = after;
   }
 
-  /** An empty room. */
-  static room(width = 10, height = 8) {
+  /**
+   * An empty room, with one ghost.
+   * @param {number} width At least 4.
+   * @param {number} height
+   */
+  static room(width, height) {
     const isEdge = (/** @type {number} */ at, /** @type {number} */ side) => at === 0 || at === side - 1;
     /** @type {string[][]} */
     const rows = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => (isEdge(x, width) || isEdge(y, height) ? "#" : " ")));
@@ -57,18 +76,18 @@ export class Maze {
   }
 
   /**
-   * New cells are walls.
+   * A wall along the right or the bottom edge moves with it.
    * @param {number} width
    * @param {number} height
    */
   resize(width, height) {
-    this.rows = Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => this.rows[y]?.[x] ?? "#"));
+    this.rows = transposed(stretched(transposed(stretched(this.rows, height)), width));
   }
 
   /** The whole input. */
   text() {
     const rows = this.rows.map((row) => row.join(""));
-    const ghosts = new Set(rows.join("").toLowerCase().match(/[a-z]/g)).size;
+    const ghosts = Math.max(0, ...[...rows.join("").matchAll(/[a-z]/gi)].map(([letter]) => parseInt(letter, 36) - 9));
     return [...this.#before, `${this.width} ${rows.length} ${ghosts}`, ...rows, ...this.#after].join("\n");
   }
 }

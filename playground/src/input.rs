@@ -103,7 +103,7 @@ impl Input {
             Format::Map => {
                 return Err(Refusal::new(
                     "text",
-                    "This is a map. Put it under Map, and its scenario here.",
+                    "This is a map, which needs a scenario.",
                 ));
             }
             _ => Box::new(
@@ -134,6 +134,18 @@ impl Input {
         }
         if self.records.is_empty() {
             return Err(Refusal::new("text", "There is no puzzle here yet."));
+        }
+        if draft.strict && matches!(self.format, Format::Ghosts | Format::Solitaire) {
+            let (most, warning) = ghosts::TOO_MANY_CASES;
+            let is_over = self.format == Format::Ghosts && self.records.len() > most;
+            self.warnings.push(format!(
+                "These cases keep the statement's promises{}.",
+                if is_over {
+                    format!(", but {warning}")
+                } else {
+                    String::new()
+                }
+            ));
         }
         Ok(())
     }

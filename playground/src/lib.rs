@@ -9,7 +9,7 @@ use std::time::Duration;
 use halfway::format::Format;
 use halfway::format::record::Record;
 use halfway::render::{Notation, write_scene};
-use halfway::{Algorithm, Cancel, Effort, Limits, Options, Progress, Solution};
+use halfway::{Algorithm, Cancel, Effort, Limits, Options, Progress, Solution, Stop};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -142,7 +142,10 @@ impl Cases {
         json!({
             "length": solution.length(),
             "status": solution.status.name(),
-            "stopped": solution.stopped.map(|stop| stop.to_string()),
+            "stopped": solution.stopped.map(|stop| match stop {
+                Stop::Time | Stop::Memory => format!("it met the {stop}"),
+                _ => "you stopped it".into(),
+            }),
             "proof": self.notation().proof(&solution.proof),
             "states": stats.states,
             "seconds": stats.time.as_secs_f64(),

@@ -1,9 +1,10 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, final
 
 __all__ = [
     "MAX_SIDE",
     "VERSION",
+    "Job",
     "Puzzle",
     "Record",
     "Settings",
@@ -16,7 +17,6 @@ __all__ = [
     "read_records",
 ]
 
-_Callback: TypeAlias = Callable[[int, int | None, int | None, int | None, int], object]
 _Fault: TypeAlias = tuple[str, int | None, list[int]]
 _Input: TypeAlias = tuple[str, bytes | None]
 _Origin: TypeAlias = tuple[int | None, str | None, list[tuple[str, str]], list[str]]
@@ -26,6 +26,12 @@ _Stop: TypeAlias = Literal["time_limit", "memory_limit", "progress"] | None
 
 MAX_SIDE: int
 VERSION: str
+
+@final
+class Job:
+    def __new__(cls) -> Job: ...
+    def stop(self) -> None: ...
+    def progress(self) -> tuple[int, int | None, int | None, int | None, int]: ...
 
 @final
 class Settings:
@@ -39,15 +45,11 @@ class Puzzle:
     def to_json(self) -> str: ...
     def check(self, plan: _Plan) -> _Fault | None: ...
     def solve(
-        self, settings: Settings, progress: _Callback | None, start_from: _Plan | None, proof: bool
+        self, settings: Settings, job: Job, start_from: _Plan | None, proof: bool
     ) -> tuple[Record, _Stop]: ...
-    def count(
-        self, settings: Settings, progress: _Callback | None
-    ) -> tuple[tuple[int, str] | None, _Stop]: ...
-    def explore(self, settings: Settings, progress: _Callback | None) -> tuple[list[int], _Stop]: ...
-    def farthest(
-        self, settings: Settings, progress: _Callback | None
-    ) -> tuple[tuple[Puzzle, int] | None, _Stop]: ...
+    def count(self, settings: Settings, job: Job) -> tuple[tuple[int, str] | None, _Stop]: ...
+    def explore(self, settings: Settings, job: Job) -> tuple[list[int], _Stop]: ...
+    def farthest(self, settings: Settings, job: Job) -> tuple[tuple[Puzzle, int] | None, _Stop]: ...
 
 @final
 class Record:

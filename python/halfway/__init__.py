@@ -21,9 +21,10 @@ from ._files import (
     read_solitaire,
     read_yaml,
 )
+from ._progress import Progress
 from ._puzzle import Puzzle
 from ._result import Result
-from ._solve import Progress, Stopped, count, explore, farthest, jump, mapf, solve
+from ._solve import Stopped, count, explore, farthest, jump, mapf, solve
 from ._verify import Fault, Unproved, verify, verify_plan
 
 __version__: str = _native.VERSION

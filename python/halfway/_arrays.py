@@ -1,6 +1,6 @@
 """Grids, cells and plans, between NumPy's arrays and the native module's text and bytes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -47,10 +47,21 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
+class ReadOnly:
+    """Refuses a new value for an attribute, which would not reach the native object that it describes."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f"a {type(self).__name__} never changes, so {name} cannot be set")
+        super().__setattr__(name, value)
+
+
 def listed(value: object) -> object:
     """What JSON holds for a value that it does not know, such as an array or a `zip`."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
     if isinstance(value, set | frozenset):
         raise ValueError("a set has no order: give a list")
     if isinstance(value, Iterable):

@@ -52,7 +52,7 @@ def read_jump(file: File, *, goal: bool = True) -> Puzzle:
 
 
 def read_puzzles(file: File) -> list[Puzzle]:
-    """The puzzles in JSON requests or records."""
+    """The puzzles in JSON requests or records. Any `id` comes back in the result, and `options` are ignored."""
     return _puzzles(file, "json")
 
 
@@ -86,6 +86,5 @@ def _input(file: File) -> tuple[str, bytes | None]:
     if not hasattr(file, "read"):
         raise TypeError(f"expected a path or an open file, not {type(file).__name__}")
     name, content = getattr(file, "name", None), file.read()
-    return name if isinstance(name, str) else "<file>", content.encode() if isinstance(
-        content, str
-    ) else content
+    data = content.encode() if isinstance(content, str) else content
+    return name if isinstance(name, str) else "<file>", data

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from _halfway import native
 
-from ._arrays import CellArray, Cells, Grid, blocked_in, frozen, listed, rows_of
+from ._arrays import CellArray, Cells, Grid, ReadOnly, blocked_in, frozen, listed, rows_of
 
 Objective: TypeAlias = Literal["makespan", "sum_of_costs", "makespan_then_sum"]
 Jumps: TypeAlias = Literal["any", "other", "none"]
@@ -31,10 +31,11 @@ RULES = frozenset(
     ]
 )
 
+_ONE_KIND = {"mapf": "a", "jump": "o"}
 _encode = json.JSONEncoder(default=listed, ensure_ascii=False, allow_nan=False).encode
 
 
-class Puzzle:
+class Puzzle(ReadOnly):
     """A question for `solve`. It never changes, and it pickles.
 
     Make one with `Puzzle.mapf`, `Puzzle.jump` or a reader such as `read_movingai`.
@@ -90,7 +91,7 @@ class Puzzle:
         """
         keys = {"rules": "jump", "board": rows_of(grid), "starts": starts, "goals": goals, "kinds": kinds}
         rules = {"directions": directions, "chains": chains, "jumps": jumps, "ways": ways}
-        return _build(keys | rules | {"interchangeable": kinds is None})
+        return _build(keys | rules)
 
     def replace(self, **changes: Any) -> "Puzzle":
         """A copy with other values for some arguments of `Puzzle.mapf` or `Puzzle.jump`."""
@@ -100,7 +101,11 @@ class Puzzle:
         origin = self._inner.origin if changes.keys() <= RULES else None
         if "grid" in changes:
             changes["board"] = rows_of(changes.pop("grid"))
-        kept = self._keys | ({"kinds": None} if changes.get("interchangeable") else {})
+        kept, kinds = self._keys, set(self.kinds or ())
+        # Kinds that say only that all are alike give way to `interchangeable`, and fit any number of pieces.
+        is_default = kinds == {_ONE_KIND[self.rules]} or (len(kinds) == 1 and "interchangeable" in changes)
+        if "kinds" not in changes and (is_default or np.all(changes.get("interchangeable", False))):
+            kept = kept | {"kinds": None, "interchangeable": True}
         return _build(kept | changes, origin)
 
     @property
@@ -142,9 +147,14 @@ class Puzzle:
         return self._inner.to_json().rstrip("\n")
 
     @staticmethod
-    def from_json(text: str) -> "Puzzle":
-        """The puzzle of a request or a record."""
-        return Puzzle(native.Puzzle(text, None))
+    def from_json(text: str | bytes) -> "Puzzle":
+        """The puzzle of one request or record."""
+        puzzles = native.read_puzzles(
+            ("<request>", text.encode() if isinstance(text, str) else text), "json", None
+        )
+        if len(puzzles) != 1:
+            raise ValueError(f"expected one puzzle, but found {len(puzzles)}")
+        return Puzzle(puzzles[0])
 
     @cached_property
     def _keys(self) -> dict[str, Any]:
@@ -179,6 +189,8 @@ def _build(keys: dict[str, Any], origin: Any = None) -> Puzzle:
     """The puzzle with these keys of a record, which the native module checks. `None` stands for no key."""
     keys = {key: value for key, value in keys.items() if value is not None}
     for key in keys.keys() & {"starts", "goals", "kinds"}:
+        if isinstance(keys[key], Mapping):
+            raise ValueError(f"{key}: expected one entry for each piece, in order, and not a mapping")
         if not isinstance(keys[key], list | tuple):
             try:
                 keys[key] = listed(keys[key])
@@ -186,13 +198,13 @@ def _build(keys: dict[str, Any], origin: Any = None) -> Puzzle:
                 raise ValueError(f"{key}: {error}") from None
     if isinstance(keys.get("kinds"), list | tuple):
         keys["kinds"] = [str(kind) if isinstance(kind, int | np.integer) else kind for kind in keys["kinds"]]
-    interchangeable = keys.pop("interchangeable", False)
-    if interchangeable not in (True, False):
+    interchangeable = keys.pop("interchangeable", keys["rules"] == "jump" and "kinds" not in keys)
+    if not isinstance(interchangeable, bool | np.bool_):
         raise ValueError(f"interchangeable={interchangeable!r}: expected True or False")
     if interchangeable and "kinds" in keys:
         raise ValueError("interchangeable gives all the agents one kind, so it does not go with kinds")
     if interchangeable and isinstance(keys.get("starts"), list | tuple):
-        keys["kinds"] = ["a" if keys["rules"] == "mapf" else "o"] * len(keys["starts"])
+        keys["kinds"] = [_ONE_KIND[keys["rules"]]] * len(keys["starts"])
     try:
         return Puzzle(native.Puzzle(_encode({"puzzle": keys}), origin))
     except (TypeError, RecursionError) as error:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from _halfway import native
 
-from ._arrays import CellArray, unpack, unpack_plan
+from ._arrays import CellArray, ReadOnly, unpack, unpack_plan
 from ._puzzle import Puzzle
 
 Status: TypeAlias = Literal["optimal", "feasible", "unknown", "over_max_moves", "unsolvable"]
@@ -18,7 +18,7 @@ Stop: TypeAlias = Literal["time_limit", "memory_limit", "progress"]
 _MOST_SHOWN_BYTES = 2 << 20
 
 
-class Result:
+class Result(ReadOnly):
     """A record: a puzzle, its best plan and its proved bounds. It never changes, and it pickles.
 
     In a notebook it shows its animation.
@@ -94,9 +94,9 @@ class Result:
         return self._inner.to_json().rstrip("\n")
 
     @staticmethod
-    def from_json(text: str) -> "Result":
+    def from_json(text: str | bytes) -> "Result":
         """The result in one record. It is taken on trust: `verify` checks it."""
-        records = native.read_records(("<record>", text.encode()))
+        records = native.read_records(("<record>", text.encode() if isinstance(text, str) else text))
         if len(records) != 1:
             raise ValueError(f"expected one record, but found {len(records)}")
         return Result(records[0])
@@ -108,6 +108,12 @@ class Result:
     def to_html(self) -> str:
         """A page on which to play and step through the plan."""
         return self._inner.to_html()
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_json() == other.to_json() if isinstance(other, Result) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
 
     def __getstate__(self) -> tuple[str, Stop | None]:
         return self.to_json(), self._stopped

@@ -1,13 +1,14 @@
 """The searches."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from _halfway import native
 
 from ._arrays import Cells, Grid, Positions, pack
+from ._progress import Callback, Progress, watched
 from ._puzzle import RULES, Jumps, Kinds, Objective, Puzzle, inner_of
 from ._result import Result, Stop
 
@@ -17,20 +18,22 @@ if TYPE_CHECKING:
 #: Seconds, unless `time_limit` says otherwise.
 DEFAULT_TIME_LIMIT = 60
 
-
-@dataclass(frozen=True)
-class Progress:
-    """How a search stands. The names are those of `Result`; a figure that is not known is `None`."""
-
-    lower_bound: int | None
-    length: int | None
-    sum_lower_bound: int | None
-    sum_of_costs: int | None
-    states: int
+_T = TypeVar("_T")
 
 
 class Stopped(RuntimeError):
-    """A limit, or the progress callback, ended a search that has no answer short of its end."""
+    """The limit named in `stopped` ended a search that has no answer short of its end.
+
+    From `explore`, `layers` has those that were finished.
+    """
+
+    def __init__(self, stopped: Stop, layers: Sequence[int] = ()) -> None:
+        super().__init__(stopped, list(layers))
+        self.stopped = stopped
+        self.layers = list(layers)
+
+    def __str__(self) -> str:
+        return f"the search was stopped by its {self.stopped}"
 
 
 class Limits(TypedDict, total=False):
@@ -38,7 +41,7 @@ class Limits(TypedDict, total=False):
     max_moves: int | None
     memory_limit: int | str | None
     threads: int | None
-    progress: Callable[[Progress], object] | None
+    progress: Callback | None
 
 
 class Options(Limits, total=False):
@@ -97,50 +100,57 @@ def solve(puzzle: Puzzle, **keywords: "Unpack[Keywords]") -> Result:
     - `threads`, `seed` and `algorithm`: as for the command.
     - `start_from`: a legal plan, or a result that has one. The new result is never worse.
     - `proof`: whether to keep the proofs of the bounds, for `verify`.
-    - `progress`: called with a `Progress` 20 times a second, and at the end. A true value stops the search.
+    - `progress`: called with a `Progress` 20 times a second, and at the end. Returning `True` stops the search.
     """
     rules, options = _split(keywords)
     inner = inner_of(puzzle)
     if rules:
         inner = inner_of(puzzle.replace(**rules))
     start, proof, progress = (options.pop(name, None) for name in ("start_from", "proof", "progress"))
+    hops = None
     if isinstance(start, Result):
         if start.plan is None:
             raise ValueError(f"start_from: this result has no plan; its status is {start.status}")
-        start = start.plan
-    plan = None if start is None else (pack("start_from", start), None)
-    it = Result(*inner.solve(settings_of(options), _callback(progress), plan, bool(proof)))
+        hops, start = start.hops, start.plan
+    plan = (
+        None if start is None else (pack("start_from", start), None if hops is None else pack("hops", hops))
+    )
+    settings = settings_of(options)
+    it = Result(*watched(lambda job: inner.solve(settings, job, plan, bool(proof)), progress))
     if progress is not None and it.stopped != "progress":
         progress(Progress(it.lower_bound, it.length, it.sum_lower_bound, it.sum_of_costs, it.stats["states"]))
     return it
 
 
 def count(puzzle: Puzzle, **limits: "Unpack[Limits]") -> tuple[int | None, int]:
-    """The fewest steps and jumps, and the number of plans of that length; `(None, 0)` if there is none."""
-    found, stopped = inner_of(puzzle).count(*_limited(limits))
-    _finished(stopped)
+    """The fewest steps and jumps, and the number of plans of that length; `(None, 0)` if none is within `max_moves`."""
+    found, stopped = _limited(inner_of(puzzle).count, limits)
+    if stopped:
+        raise Stopped(stopped)
     # Unlike `int`, `Decimal` reads any number of digits.
     return (None, 0) if found is None else (found[0], int(Decimal(found[1])))
 
 
 def explore(puzzle: Puzzle, **limits: "Unpack[Limits]") -> list[int]:
     """The number of positions at each distance from the start of a step-and-jump puzzle, up to `max_moves`."""
-    layers, stopped = inner_of(puzzle).explore(*_limited(limits))
-    _finished(stopped)
+    layers, stopped = _limited(inner_of(puzzle).explore, limits)
+    if stopped:
+        raise Stopped(stopped, layers)
     return layers
 
 
 def farthest(puzzle: Puzzle, **limits: "Unpack[Limits]") -> tuple[Puzzle, int]:
     """A step-and-jump puzzle with a goal as far as any from its start, up to `max_moves`; and how far."""
-    found, stopped = inner_of(puzzle).farthest(*_limited(limits))
-    _finished(stopped)
+    found, stopped = _limited(inner_of(puzzle).farthest, limits)
+    if stopped:
+        raise Stopped(stopped)
     assert found is not None
     return Puzzle(found[0]), found[1]
 
 
-def settings_of(flags: Mapping[str, object]) -> native.Settings:
+def settings_of(flags: Mapping[str, object], known: type = Options) -> native.Settings:
     flags = {"time_limit": DEFAULT_TIME_LIMIT, **flags}
-    for name in flags.keys() - Options.__annotations__.keys():
+    for name in flags.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{name}'")
     return native.Settings({name: str(value) for name, value in flags.items() if value is not None})
 
@@ -151,18 +161,7 @@ def _split(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]
     return {name: options.pop(name) for name in RULES.intersection(keywords)}, options
 
 
-def _limited(limits: Mapping[str, Any]) -> tuple[native.Settings, Callable[..., object] | None]:
+def _limited(search: Callable[[native.Settings, native.Job], _T], limits: Mapping[str, Any]) -> _T:
     flags = dict(limits)
-    progress = _callback(flags.pop("progress", None))
-    return settings_of(flags), progress
-
-
-def _callback(progress: Callable[[Progress], object] | None) -> Callable[..., object] | None:
-    if progress is not None and not callable(progress):
-        raise ValueError(f"progress: expected a function, not {type(progress).__name__}")
-    return None if progress is None else lambda *figures: progress(Progress(*figures))
-
-
-def _finished(stopped: Stop | None) -> None:
-    if stopped is not None:
-        raise Stopped(f"the search was stopped by its {stopped}")
+    progress = flags.pop("progress", None)
+    return watched(partial(search, settings_of(flags, Limits)), progress)

@@ -39,7 +39,12 @@ impl Input {
             ReadError::Input(error) => bad_input(in_keywords(&error.report(&self.name()))),
             // The number picks the subclass, such as `FileNotFoundError`.
             ReadError::Io(error) if error.raw_os_error().is_some() => {
-                PyOSError::new_err((error.raw_os_error(), error.kind().to_string(), self.name()))
+                let cause = error
+                    .to_string()
+                    .split(" (os error")
+                    .next()
+                    .map(String::from);
+                PyOSError::new_err((error.raw_os_error(), cause, self.name()))
             }
             error => bad_input(format!("cannot read {}: {error}", self.name())),
         })
@@ -134,7 +139,13 @@ pub fn read_puzzles(
             "jump_start" => numbered(&mut std::iter::once(Ok(jump::read_start(source)?.into()))),
             "yaml" => yaml::read(source, agents)
                 .map(|it| vec![Puzzle::new(it.puzzle, origin(1, "scenario", it.names))]),
-            _ => numbered(&mut record::PuzzleReader::new(source)),
+            _ => (1..)
+                .zip(record::RequestReader::new(source, false))
+                .map(|(case, request)| {
+                    let origin = (Some(case), request.id, vec![input.role("file")], Vec::new());
+                    Ok(Puzzle::new(request.task?.0, origin))
+                })
+                .collect(),
         })
     })
 }

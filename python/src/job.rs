@@ -21,10 +21,34 @@ pub fn bad_input(cause: impl Display) -> PyErr {
 }
 
 /// What the work and its caller share.
+#[pyclass(frozen, module = "_halfway.native")]
 #[derive(Clone, Default)]
 pub struct Job {
     pub cancel: Cancel,
     progress: Arc<Mutex<Progress>>,
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn stop(&self) {
+        self.cancel.cancel();
+    }
+
+    fn progress(&self) -> (u32, Option<u32>, Option<u64>, Option<u64>, u64) {
+        let it = *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        (
+            it.lower_bound,
+            it.best,
+            it.sum_lower_bound,
+            it.best_sum,
+            it.states,
+        )
+    }
 }
 
 impl Job {
@@ -32,28 +56,10 @@ impl Job {
         *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
     }
 
-    /// Gives the latest progress to `callback`, and cancels the work if that returns true.
-    fn consult(&self, callback: &Bound<'_, PyAny>) -> PyResult<()> {
-        let it = *self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        let figures = (
-            it.lower_bound,
-            it.best,
-            it.sum_lower_bound,
-            it.best_sum,
-            it.states,
-        );
-        if callback.call1(figures)?.is_truthy()? {
-            self.cancel.cancel();
-        }
-        Ok(())
-    }
-
-    /// Runs `work`, and consults any `callback` at each tick. An exception from that or from a signal
-    /// comes out at once: the work is cancelled, and left to wind up by itself.
+    /// Runs `work`. An exception from a signal comes out at once: the work is cancelled, and left to wind up by itself.
     pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        callback: Option<&Bound<'_, PyAny>>,
         work: impl FnOnce() -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         let (sender, mut receiver) = mpsc::sync_channel(1);
@@ -68,10 +74,7 @@ impl Job {
                 Err(RecvTimeoutError::Disconnected) => return Err(internal_fault("a panic")),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            let callback = callback.filter(|_| !self.cancel.is_cancelled());
-            py.check_signals()
-                .and_then(|()| callback.map_or(Ok(()), |callback| self.consult(callback)))
-                .inspect_err(|_| self.cancel.cancel())?;
+            py.check_signals().inspect_err(|_| self.stop())?;
         }
     }
 }
@@ -81,7 +84,7 @@ pub fn run<T: Send + 'static>(
     py: Python<'_>,
     work: impl FnOnce() -> PyResult<T> + Send + 'static,
 ) -> PyResult<T> {
-    Job::default().run(py, None, work)
+    Job::default().run(py, work)
 }
 
 pub fn internal_fault(cause: impl Display) -> PyErr {

@@ -20,6 +20,7 @@ mod native {
     use super::{
         command,
         files::{read_map, read_movingai, read_plan, read_puzzles, read_records},
+        job::Job,
         puzzle::Puzzle,
         record::{Record, export},
         settings::Settings,

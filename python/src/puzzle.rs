@@ -1,6 +1,7 @@
 //! A puzzle, and the questions that can be asked of it.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use halfway::format::record;
 use halfway::search::NoPath;
@@ -22,7 +23,9 @@ pub type Origin = (
 /// The keyword of the limit that ended a search, if one did.
 type Stopped = Option<&'static str>;
 
-const MOST_TINY_POSITIONS: u64 = 1 << 16;
+/// The most pieces, and the longest side, of a small puzzle.
+const SMALL: (usize, u16) = (4, 256);
+const MOMENT: Duration = Duration::from_millis(20);
 
 #[pyclass(frozen, module = "_halfway.native")]
 pub struct Puzzle {
@@ -59,34 +62,33 @@ impl Puzzle {
         &self,
         py: Python<'_>,
         settings: &Settings,
-        progress: Option<&Bound<'_, PyAny>>,
+        job: &Job,
         start_from: Option<GivenPlan>,
         proof: bool,
     ) -> PyResult<(Record, Stopped)> {
-        let (job, puzzle, origin) = (
-            Job::default(),
-            Arc::clone(&self.puzzle),
-            self.origin.clone(),
-        );
-        let options = start_from
-            .iter()
-            .map(plan_of)
-            .fold(settings.options(&job), Options::start_from);
-        let work = move || {
-            check::options(&puzzle, &options).map_err(bad_input)?;
-            let solution = halfway::solve(&puzzle, &options).map_err(internal_fault)?;
+        let options =
+            (start_from.iter().map(plan_of)).fold(settings.options(job), Options::start_from);
+        let (puzzle, origin) = (Arc::clone(&self.puzzle), self.origin.clone());
+        let work = move |options: &Options| {
+            check::options(&puzzle, options).map_err(bad_input)?;
+            let solution = halfway::solve(&puzzle, options).map_err(internal_fault)?;
             let (stopped, certificate) =
                 (solution.stopped, proof.then(|| Ok(solution.certificate())));
-            let mut record = record::Record::new(Arc::unwrap_or_clone(puzzle), solution);
-            (record.case, record.id, record.source, record.names) = origin;
+            let mut record = record::Record::new(halfway::Puzzle::clone(&puzzle), solution);
+            (record.case, record.id, record.source, record.names) = origin.clone();
             record.certificate = certificate;
             Ok((record.into(), stopped.map(keyword_of)))
         };
-        if self.is_tiny() {
-            py.detach(work)
-        } else {
-            job.run(py, progress, work)
+        // A thread to watch a small search would be most of its cost, so it first gets a moment in place.
+        if self.is_small() && settings.time.is_none_or(|time| time > MOMENT) {
+            let (began, limits) = (Instant::now(), settings.limits(job).time(MOMENT));
+            let outcome = py.detach(|| work(&options.clone().limits(limits)));
+            // Nearer to the limit, that may have shaped the result.
+            if began.elapsed() < MOMENT / 2 {
+                return outcome;
+            }
         }
+        job.run(py, move || work(&options))
     }
 
     /// The fewest moves, and the plans of that length in decimal.
@@ -94,24 +96,22 @@ impl Puzzle {
         &self,
         py: Python<'_>,
         settings: &Settings,
-        progress: Option<&Bound<'_, PyAny>>,
+        job: &Job,
     ) -> PyResult<(Option<(u32, String)>, Stopped)> {
-        Ok(
-            match self.search_jumps(py, settings, progress, jump::count)? {
-                Ok((moves, plans)) => (Some((moves, plans.to_string())), None),
-                Err(NoPath::Stopped { reason, .. }) => (None, Some(keyword_of(reason))),
-                Err(_) => (None, None),
-            },
-        )
+        Ok(match self.search_jumps(py, settings, job, jump::count)? {
+            Ok((moves, plans)) => (Some((moves, plans.to_string())), None),
+            Err(NoPath::Stopped { reason, .. }) => (None, Some(keyword_of(reason))),
+            Err(_) => (None, None),
+        })
     }
 
     fn explore(
         &self,
         py: Python<'_>,
         settings: &Settings,
-        progress: Option<&Bound<'_, PyAny>>,
+        job: &Job,
     ) -> PyResult<(Vec<u64>, Stopped)> {
-        let census = self.search_jumps(py, settings, progress, jump::explore)?;
+        let census = self.search_jumps(py, settings, job, jump::explore)?;
         Ok((census.layers, census.stopped.map(keyword_of)))
     }
 
@@ -119,10 +119,10 @@ impl Puzzle {
         &self,
         py: Python<'_>,
         settings: &Settings,
-        progress: Option<&Bound<'_, PyAny>>,
+        job: &Job,
     ) -> PyResult<(Option<(Self, u32)>, Stopped)> {
         Ok(
-            match self.search_jumps(py, settings, progress, jump::farthest)? {
+            match self.search_jumps(py, settings, job, jump::farthest)? {
                 Ok((puzzle, moves)) => (Some((Self::new(puzzle, Origin::default()), moves)), None),
                 Err(stop) => (None, Some(keyword_of(stop))),
             },
@@ -138,26 +138,22 @@ impl Puzzle {
         }
     }
 
-    /// Whether any search is over within moments, so that a thread to watch it would be most of the cost.
-    fn is_tiny(&self) -> bool {
-        let (grid, pieces) = (self.puzzle.grid(), self.puzzle.starts().len() as u32);
-        // A long thin board has few cells, but long plans.
-        let side = u64::from(grid.width().max(grid.height()));
-        side.saturating_pow(2 * pieces.max(2)) <= MOST_TINY_POSITIONS
+    fn is_small(&self) -> bool {
+        let grid = self.puzzle.grid();
+        self.puzzle.starts().len() <= SMALL.0 && grid.width().max(grid.height()) <= SMALL.1
     }
 
     fn search_jumps<T: Send + 'static>(
         &self,
         py: Python<'_>,
         settings: &Settings,
-        progress: Option<&Bound<'_, PyAny>>,
+        job: &Job,
         search: fn(&JumpPuzzle, &Options) -> T,
     ) -> PyResult<T> {
         let halfway::Puzzle::Jump(puzzle) = &*self.puzzle else {
             return Err(bad_input("this is only for pieces that step and jump"));
         };
-        let job = Job::default();
-        let (puzzle, options) = (puzzle.clone(), settings.options(&job));
-        job.run(py, progress, move || Ok(search(&puzzle, &options)))
+        let (puzzle, options) = (puzzle.clone(), settings.options(job));
+        job.run(py, move || Ok(search(&puzzle, &options)))
     }
 }

@@ -121,7 +121,7 @@ impl Record {
     ) -> PyResult<Option<(String, Option<&'static str>)>> {
         let (job, record) = (Job::default(), Arc::clone(&self.0));
         let limits = settings.limits(&job);
-        job.run(py, None, move || {
+        job.run(py, move || {
             Ok(match &record.certificate {
                 None => Some(("there is no proof; solve with proof=True".into(), None)),
                 Some(Err(error)) => {

@@ -18,6 +18,7 @@ const RESOURCES_KEEP: Duration = Duration::from_secs(1);
 pub struct Settings {
     options: Options,
     limits: Limits,
+    pub time: Option<Duration>,
 }
 
 #[pymethods]
@@ -26,10 +27,11 @@ impl Settings {
     fn new(flags: BTreeMap<String, String>) -> PyResult<Self> {
         let (mut options, mut limits, mut wanted) =
             (Options::new(), Limits::new(), Wanted::default());
+        let mut time = None;
         for (name, text) in &flags {
             let refused = |cause: &str| bad_input(format!("{name}={text:.80}: {cause}"));
             match &**name {
-                "time_limit" => limits = limits.time(cli::parse_seconds(text).map_err(refused)?),
+                "time_limit" => time = Some(cli::parse_seconds(text).map_err(refused)?),
                 "max_moves" => limits = limits.max_moves(cli::parse_whole(text).map_err(refused)?),
                 "memory_limit" => wanted.memory = Some(cli::parse_size(text).map_err(refused)?),
                 "threads" => wanted.threads = Some(cli::parse_count(text).map_err(refused)?),
@@ -47,7 +49,9 @@ impl Settings {
             }
         }
         let (threads, memory) = wanted.granted();
+        let limits = time.into_iter().fold(limits, Limits::time);
         Ok(Self {
+            time,
             options: options.threads(threads),
             limits: memory.into_iter().fold(limits, Limits::memory),
         })

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -43,6 +45,25 @@ def test_a_callback_sees_plan_and_bound_and_can_stop(endless):
     assert (found.status, found.stopped) == ("feasible", "progress")
     assert seen[-1].sum_lower_bound <= found.sum_lower_bound < found.sum_of_costs <= seen[-1].sum_of_costs
     halfway.verify(found)
+
+
+def test_only_true_stops_a_search(endless):
+    assert halfway.solve(endless, time_limit=0.2, progress=lambda _: 1).stopped == "time_limit"
+
+
+def test_the_interpreter_can_exit_while_a_daemon_is_in_its_callback(endless):
+    program = """
+import sys, threading, time, halfway
+inside = threading.Event()
+def dawdle(_):
+    while not inside.set():
+        time.sleep(0.0001)
+puzzle = halfway.Puzzle.from_json(sys.stdin.read())
+threading.Thread(target=lambda: halfway.solve(puzzle, progress=dawdle), daemon=True).start()
+inside.wait()
+"""
+    run = subprocess.run([sys.executable, "-c", program], input=endless.to_json(), text=True, check=False)
+    assert run.returncode == 0
 
 
 def test_a_callback_hears_of_the_end(passing):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import pickle
 import random
 
 import numpy as np
@@ -143,8 +144,35 @@ def test_counting_and_exploring(examples):
     assert halfway.explore(tiles, max_moves=3) == [1, 2, 4, 8]
     hardest, moves = halfway.farthest(tiles)
     assert moves == halfway.solve(hardest).length == 31
-    with pytest.raises(halfway.Stopped, match="memory_limit"):
+    with pytest.raises(halfway.Stopped, match="memory_limit") as caught:
         halfway.explore(tiles, memory_limit=1)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.stopped, error.layers[:4]) == ("memory_limit", [1, 2, 4, 8])
+
+
+def test_like_pieces_can_be_made_unlike_or_more(passing, examples):
+    alike = passing.replace(interchangeable=True)
+    assert [halfway.solve(alike, interchangeable=it).length for it in (True, False)] == [0, 5]
+    assert alike.replace(following=False).kinds == alike.kinds
+    one = halfway.Puzzle.jump(["...."], [(0, 0)], [(3, 0)])
+    assert one.replace(starts=[(0, 0), (1, 0)], goals=[(2, 0), (3, 0)]).kinds == ["o", "o"]
+    assert one.replace(kinds=None) == one
+
+
+def test_a_plan_with_chains_can_be_started_from(examples):
+    found = halfway.solve(halfway.read_jump(examples / "checkers.toml"))
+    assert halfway.solve(found.puzzle, start_from=found).length == found.length
+
+
+def test_puzzles_and_results_are_values(passing):
+    found = halfway.solve(halfway.Puzzle.from_json(passing.to_json().replace("{", '{"id":"a7",', 1)))
+    assert '"id":"a7"' in found.to_json()
+    assert pickle.loads(pickle.dumps(found)) == found != halfway.solve(passing, following=False)
+    for value, name in [(passing, "starts"), (found, "plan")]:
+        with pytest.raises(AttributeError, match="never changes"):
+            setattr(value, name, None)
+    with pytest.raises(ValueError, match="found 2"):
+        halfway.Puzzle.from_json(f"{passing.to_json()}\n{passing.to_json()}")
 
 
 def test_a_faulty_plan_is_named_with_its_step_and_pieces(passing):

@@ -1,6 +1,6 @@
 //! `halfway ghosts`.
 
-use crate::format::ghosts::Reader;
+use crate::format::ghosts::{Reader, TOO_MANY_CASES};
 use crate::render::Notation;
 
 use super::args::ContestArgs;
@@ -11,9 +11,6 @@ use super::input::Input;
 use super::process::Process;
 use super::report::Reporter;
 
-/// The statement allows no more in one file. Each case can still keep its promises, so this is only a warning.
-const MAX_CASES: usize = 10;
-
 pub fn run(args: &ContestArgs, process: &'static Process) -> Result<(), Failure> {
     let (strict, args) = (args.strict, &args.batch);
     let input = Input::new(args.file.as_deref());
@@ -23,9 +20,8 @@ pub fn run(args: &ContestArgs, process: &'static Process) -> Result<(), Failure>
     };
     let mazes = Reader::new(input.open(process)?).strict(strict);
     let cases = mazes.enumerate().map(move |(earlier, maze)| {
-        if strict && earlier == MAX_CASES && maze.is_ok() {
-            let warning = format!("the statement promises at most {MAX_CASES} cases in one file");
-            process.console.warn(&warning);
+        if strict && earlier == TOO_MANY_CASES.0 && maze.is_ok() {
+            process.console.warn(TOO_MANY_CASES.1);
         }
         Case::read(maze)
     });

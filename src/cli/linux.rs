@@ -35,20 +35,17 @@ const UNLIMITED: u64 = 1 << 62;
 
 /// The memory that both the machine and the container have left.
 pub fn memory_left() -> Option<u64> {
-    let available = || {
-        read(Path::new("/proc/meminfo"))?
-            .split_once("MemAvailable:")?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    };
-    available()
-        .map(|kibibytes: u64| kibibytes << 10)
+    bytes_in("/proc/meminfo", "MemAvailable:")
         .into_iter()
         .chain(left_in_container(Path::new("/")))
         .min()
+}
+
+/// A size that `file` gives in kibibytes after `label`.
+pub fn bytes_in(file: &str, label: &str) -> Option<u64> {
+    let text = read(Path::new(file))?;
+    let kibibytes = text.split_once(label)?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? << 10)
 }
 
 /// How the process stands to signals. Asking `sigaction` would need `unsafe`.

@@ -50,19 +50,19 @@ fn most_of(bytes: u64) -> usize {
 fn addressable(threads: usize) -> Option<u64> {
     /// The address space that the C allocator sets aside for each further thread.
     const PER_THREAD: u64 = 72 << 20;
-    let cap = |resource: rlimit::Resource| {
-        resource
-            .get_soft()
-            .ok()
-            .filter(|&bytes| bytes != rlimit::INFINITY)
+    // A Python process may have mapped much of its allowance already.
+    let left = |resource: rlimit::Resource, label| {
+        let cap = resource.get_soft().ok();
+        let cap = cap.filter(|&bytes| bytes != rlimit::INFINITY)?;
+        Some(cap.saturating_sub(linux::bytes_in("/proc/self/status", label).unwrap_or(0)))
     };
     // The watcher takes the place of the main thread here, and several solvers come with a reader.
     let set_aside = (threads as u64 + u64::from(threads > 1)) * PER_THREAD;
-    let addresses =
-        cap(rlimit::Resource::AS).map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
+    let addresses = left(rlimit::Resource::AS, "VmSize:")
+        .map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
     addresses
         .into_iter()
-        .chain(cap(rlimit::Resource::DATA))
+        .chain(left(rlimit::Resource::DATA, "VmData:"))
         .min()
 }
 

@@ -15,6 +15,11 @@ use super::{InputError, ReadError, statement};
 use crate::board::{Cell, Grid};
 use crate::model::MapfPuzzle;
 
+/// The most cases that the statement allows, and the warning past that. Not part of the API.
+#[doc(hidden)]
+pub const TOO_MANY_CASES: (usize, &str) =
+    (10, "the statement promises at most 10 cases in one file");
+
 const MAX_GHOSTS: u16 = 26;
 
 /// Writes one case, with no `0 0 0` after it. It is an error if the puzzle has over 26 pieces, or a

@@ -241,7 +241,7 @@ impl<'a> Scene<'a> {
             Status::Optimal => format!("{length}, optimal"),
             Status::Feasible => format!("{length}, not proved best"),
             Status::Unknown => "stopped with no plan".into(),
-            Status::OverMaxMoves => "needs more moves than allowed".into(),
+            Status::OverMaxMoves => "too many moves".into(),
             Status::Unsolvable => "unsolvable".into(),
         }
     }

@@ -119,6 +119,8 @@ scenario("a map and its scenario are dropped together or in either order, howeve
 
 scenario("a maze is drawn with the mouse and with keys", async (page) => {
   await page.click("#as-drawing");
+  await page.fill("#width", "10");
+  await page.fill("#height", "8");
   await page.click("#new-maze");
   await settled(page);
   const cell = (x, y) => page.locator(`[aria-label^="(${x},${y})"]`);
@@ -132,6 +134,34 @@ scenario("a maze is drawn with the mouse and with keys", async (page) => {
   assert.equal(await page.inputValue(TEXT), input);
   await solve(page);
   assert.equal(await page.textContent("#answers"), halfway(["ghosts"], input).trim());
+  await page.fill("#width", "11");
+  await page.click("#resize");
+  assert.deepEqual((await page.inputValue(TEXT)).split("\n").slice(0, 3), ["11 8 2", "#".repeat(11), "#a B#   b #"]);
+  await page.click("#undo");
+  assert.equal(await page.inputValue(TEXT), input);
+  for (let change = 0; change < 3; change++) await page.click("#undo");
+  assert.doesNotMatch(await page.inputValue(TEXT), /b|# +# /i);
+});
+
+scenario("a new file sheds the last one's limit on moves, and an error part way is told with the answers", async (page) => {
+  await page.fill("[name=maxMoves]", "50");
+  await drop(page, { "cut.txt": `${example("solitaire.txt")}1 1 9` });
+  await page.getByText("Solitaire, 2 cases").waitFor();
+  await solve(page);
+  assert.equal(await page.textContent("#answers"), "YES\nNO");
+  assert.match(await page.textContent("#standing"), /an error after case 2/);
+  await page.focus("#play");
+  for (const [key, verdict] of [["PageDown", /^No plan/], ["PageUp", /^Optimal/]]) {
+    await page.keyboard.press(key);
+    await page.locator("#verdict").getByText(verdict).waitFor();
+  }
+});
+
+scenario("a pasted map goes to its own field", async (page) => {
+  await page.fill(TEXT, example("depot.map"));
+  await page.getByText("Drop or paste this map's scenario").waitFor();
+  await page.fill(TEXT, example("depot.scen"));
+  await page.getByText(/30 agents on 20/).waitFor();
 });
 
 scenario("on a phone, a finger draws and every control fits", async (page) => {
@@ -184,7 +214,9 @@ scenario("a long search closes in, can be stopped, and keeps its plan", async (p
   await settled(page);
   assert.match(await page.textContent("#verdict"), /^Feasible: a sum of costs/);
   assert.match(halfway(["verify"], await saved(page, "#save")), /ok: a legal plan/);
+  assert.match(await page.textContent("#standing"), /you stopped it/);
   await page.fill("[name=seconds]", "0.2");
+  await page.click("[name=rotation]");
   await solve(page);
   assert.match(await page.textContent("#standing"), /Unfinished.*time limit/);
 });

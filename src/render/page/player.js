@@ -85,6 +85,8 @@ export class Player {
     say("about", scene.about);
     say("fault", scene.fault ?? "");
     element("fault", HTMLElement).hidden = scene.fault === null;
+    // A control that is disabled would drop the focus, and the keys with it.
+    if (lastStep(scene) === 0 && document.activeElement?.closest("#transport, #routes")) this.focus();
     element("transport", HTMLFieldSetElement).disabled = element("routes", HTMLButtonElement).disabled = lastStep(scene) === 0;
     scrubber.max = String(lastStep(scene));
     finder.inputMode = scene.labels[0] === "0" ? "numeric" : "text";
@@ -95,6 +97,10 @@ export class Player {
 
   play() {
     this.#act(() => this.#playback.playOrPause());
+  }
+
+  pause() {
+    this.#act(() => this.#playback.jumpTo(this.#playback.step));
   }
 
   focus() {
