@@ -131,7 +131,7 @@ impl<'a> Annealing<'a> {
     pub fn dash(desk: &mut Desk<'a>, budget: &Budget) -> Result<Self, Stop> {
         let (mut annealing, mut meter) = (Self::begin(desk, budget)?, budget.meter());
         annealing.horizon = desk.incumbent.latest_arrival();
-        annealing.cycle.progress = DASH.0;
+        (annealing.cycle.progress, annealing.pathfinder.is_dashing) = (DASH.0, true);
         for _ in 0..DASH.1 {
             annealing.advance(desk, budget, &mut meter)?;
             if desk.cycles != Cycles::First {
@@ -153,7 +153,7 @@ impl<'a> Annealing<'a> {
         self.traffic.price = self.cycle.price();
         let mut order = Vec::from_iter(0..self.routes.len());
         self.pathfinder.rng.shuffle(&mut order);
-        if self.routes[0].is_empty() {
+        if self.pathfinder.is_dashing && self.routes[0].is_empty() {
             // Those that park early are best known to the rest.
             order.sort_by_key(|&agent| self.instance.agents[agent].distance);
         }
@@ -355,7 +355,8 @@ impl<'a> Annealing<'a> {
         self.traffic.remove(route)?;
         // A first route needs no search by cost where a shortest one is clear.
         let (trip, graph) = (&self.instance.agents[agent], &self.instance.graph);
-        if route.is_empty()
+        if self.pathfinder.is_dashing
+            && route.is_empty()
             && let Some(clear) = self
                 .traffic
                 .clear_route(trip, graph, &mut self.pathfinder.rng)

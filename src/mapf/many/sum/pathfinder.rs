@@ -32,6 +32,8 @@ pub(super) struct Pathfinder<'a> {
     /// For each agent: a delay, and the strips on its routes within that.
     bands: Vec<(u32, Vec<Nearness>)>,
     pub rng: Rng,
+    /// In light traffic few agents stray, so their first bands are narrow. In a jam, those would only be made twice.
+    pub is_dashing: bool,
     lease: Lease,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Pathfinder<'a> {
             router,
             bands,
             rng: desk.rng.fork(),
+            is_dashing: false,
             lease: budget.empty_lease(),
         })
     }
@@ -69,8 +72,7 @@ impl<'a> Pathfinder<'a> {
         let (agent, (reach, band)) = (&self.instance.agents[number], &mut self.bands[number]);
         let leeway = latest - agent.distance;
         if band.is_empty() || leeway > *reach {
-            // The first band is narrow, since it is most of the wait for the first good plan.
-            *reach = if band.is_empty() {
+            *reach = if band.is_empty() && self.is_dashing {
                 leeway + 4
             } else {
                 2 * leeway + 16
