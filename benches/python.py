@@ -13,6 +13,7 @@ import sysconfig
 import tempfile
 import time
 import timeit
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -32,6 +33,8 @@ Routes: TypeAlias = list[list[tuple[int, int]]]
 Post: TypeAlias = Callable[[Routes], None]
 Peer: TypeAlias = Callable[[halfway.Puzzle, float, Post], None]
 
+#: A single short time is mostly noise, so those of both sides are medians of so many runs.
+REPEATS = 7
 LARGE = ["warehouse-10-20-10-2-1", "Paris_1_256", "ost003d"]
 INSTANCES = [
     ("empty-16-16", 40),
@@ -98,8 +101,14 @@ PEERS: dict[str, dict[str, Peer]] = {
 
 
 def timed(peer: Peer, puzzle: halfway.Puzzle, seconds: float, pipe: Connection) -> None:
-    began = time.perf_counter()
-    peer(puzzle, seconds, lambda routes: pipe.send((routes, time.perf_counter() - began)))
+    def run() -> float:
+        began = time.perf_counter()
+        peer(puzzle, seconds, lambda routes: pipe.send((routes, began, time.perf_counter())))
+        return time.perf_counter() - began
+
+    if run() < seconds / REPEATS:
+        for _ in range(REPEATS - 1):
+            run()
     pipe.send(None)
 
 
@@ -113,7 +122,12 @@ def plans_by(peer: Peer, puzzle: halfway.Puzzle, seconds: float) -> list[tuple[i
         posted.append(message)
     process.kill()
     process.join()
-    return [(cost, taken) for routes, taken in posted if routes and (cost := cost_of(puzzle, routes))]
+    # For each cost, the first time at which each run had it.
+    times: dict[int, dict[float, float]] = defaultdict(dict)
+    for routes, began, now in posted:
+        if routes and (cost := cost_of(puzzle, routes)):
+            times[cost].setdefault(began, now - began)
+    return [(cost, median(runs.values())) for cost, runs in times.items()]
 
 
 def cost_of(puzzle: halfway.Puzzle, routes: Routes) -> int | None:
@@ -127,16 +141,22 @@ def cost_of(puzzle: halfway.Puzzle, routes: Routes) -> int | None:
     return int((has_moved * np.arange(1, steps)[:, None]).max(axis=0).sum())
 
 
+def overhead(call: Callable[..., halfway.Result]) -> float:
+    """All that a call adds to a short search, which is charged to halfway."""
+    began = time.perf_counter()
+    searched = float(call(gap=1000).stats["seconds"])
+    return time.perf_counter() - began - searched
+
+
 def beside_the_peers(puzzles: Sequence[tuple[str, halfway.Puzzle]], seconds: float) -> None:
     print("| Map | Agents | halfway's cost | Package | Its best | Cost | s | halfway's s to match | Sooner |")
     ratios: dict[str, list[float]] = {package: [] for package in PEERS}
     for name, puzzle in puzzles:
         grid, starts, goals = puzzle.grid, puzzle.starts, puzzle.goals
         call = partial(halfway.mapf, grid, starts, goals, objective="sum_of_costs", threads=1)
-        found, began = call(time_limit=seconds), time.perf_counter()
-        # All that a call adds to a short search is charged to halfway.
-        searched = call(gap=1000).stats["seconds"]
-        extra = time.perf_counter() - began - searched
+        found = call(time_limit=seconds)
+        histories = [call(time_limit=seconds / REPEATS).stats["history"] for _ in range(REPEATS)]
+        extra = median(overhead(call) for _ in range(REPEATS))
         halfway.verify(found)
         for package, peers in PEERS.items():
             plans = [(*plan, key) for key, peer in peers.items() for plan in plans_by(peer, puzzle, seconds)]
@@ -145,7 +165,9 @@ def beside_the_peers(puzzles: Sequence[tuple[str, halfway.Puzzle]], seconds: flo
                 print(f"{row} No plan |", flush=True)
                 continue
             cost, taken, key = min(plans)
-            match = next((at + extra for at, best, _ in found.stats["history"] if best <= cost), np.inf)
+            match = extra + median(
+                next((at for at, best, _ in it if best <= cost), np.inf) for it in histories
+            )
             ratios[package].append(taken / match)
             print(f"{row} {key} | {cost} | {taken:.3f} | {match:.4f} | {taken / match:.1f} |", flush=True)
     for package, sooner in ratios.items():
