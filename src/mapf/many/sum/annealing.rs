@@ -37,6 +37,8 @@ const OVERRUN: (f64, f64) = (0.02, 100.0);
 const TIME_SHARE: f64 = 0.5;
 /// A dash starts at so much progress, and is given up after so many rounds.
 const DASH: (f64, usize) = (1.5, 6);
+/// In a dash a first route may be so much later still, since a conflict that it avoids needs no repair.
+const DASH_LEEWAY: u32 = 4;
 
 /// One rise of the price.
 struct Cycle {
@@ -135,11 +137,14 @@ impl<'a> Annealing<'a> {
         for _ in 0..DASH.1 {
             annealing.advance(desk, budget, &mut meter)?;
             if desk.cycles != Cycles::First {
-                return Ok(annealing);
+                break;
             }
         }
-        annealing.clear_history()?;
-        annealing.cycle = Cycle::new(FIRST_ROUNDS, budget);
+        if desk.cycles == Cycles::First {
+            annealing.clear_history()?;
+            annealing.cycle = Cycle::new(FIRST_ROUNDS, budget);
+        }
+        annealing.pathfinder.is_dashing = false;
         Ok(annealing)
     }
 
@@ -159,7 +164,9 @@ impl<'a> Annealing<'a> {
         }
         let is_ending = self.unsettled() <= FEW_UNSETTLED && order.len() > 4 * FEW_UNSETTLED;
         let unsettled = self.unsettled() as f64 / order.len() as f64;
-        self.share = SETTLED_SHARE.min(if self.cycle.progress < 1.0 {
+        self.share = SETTLED_SHARE.min(if self.pathfinder.is_dashing {
+            0.0
+        } else if self.cycle.progress < 1.0 {
             1.0
         } else {
             unsettled
@@ -347,7 +354,9 @@ impl<'a> Annealing<'a> {
         let wanted = standing.streak * stride
             + (arrival - distance) / 10
             + (last + 1).saturating_sub(arrival);
-        arrival + 2 + wanted.min(standing.paid + conflicts * price / u32::from(STEP))
+        let is_first = self.pathfinder.is_dashing && self.routes[agent].is_empty();
+        let leeway = 2 + if is_first { DASH_LEEWAY } else { 0 };
+        arrival + leeway + wanted.min(standing.paid + conflicts * price / u32::from(STEP))
     }
 
     fn reroute(&mut self, agent: usize, latest: u32, meter: &mut Meter<'_>) -> Result<(), Stop> {

@@ -73,7 +73,7 @@ impl<'a> Pathfinder<'a> {
         let leeway = latest - agent.distance;
         if band.is_empty() || leeway > *reach {
             *reach = if band.is_empty() && self.is_dashing {
-                leeway + 4
+                leeway
             } else {
                 2 * leeway + 16
             };
