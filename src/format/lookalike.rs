@@ -79,6 +79,9 @@ impl Format {
         Some(match Self::of(line).filter(|&format| format != self)? {
             Self::Ghosts => "this looks like a maze, which `halfway ghosts` reads",
             Self::Solitaire => "this looks like Solitaire input, which `halfway solitaire` reads",
+            Self::Jump if text.starts_with('#') => {
+                "a comment begins a drawn puzzle, which `halfway jump` reads, or YAML, which `halfway mapf` reads"
+            }
             Self::Jump => "this looks like a drawn puzzle, which `halfway jump` reads",
             Self::Map => "this looks like a map, which `halfway mapf SCEN --map` takes",
             Self::Scenario => "this looks like a scenario, which `halfway mapf` reads",
@@ -111,4 +114,11 @@ fn a_text_is_recognised_past_its_comments_and_faults() {
     ] {
         assert_eq!(Format::of_text(text), format, "{text}");
     }
+}
+
+#[test]
+fn a_comment_may_begin_either_format() {
+    let text = "# Two carts";
+    let hint = Format::Record.redirection(Line { number: 1, text });
+    assert!(hint.is_some_and(|it| it.contains("`halfway jump`") && it.contains("YAML")));
 }
