@@ -4,13 +4,10 @@
 //! for each other agent that it meets. In a *cycle*, that price rises from little until no conflict is
 //! left. The slower the rise, the better the plan, so each cycle is longer than the last.
 
-use std::time::Duration;
-
-use web_time::Instant;
-
 use super::crew::{Crew, Hand, Post, Standing, Terms};
+use super::cycle::Cycle;
 use super::pathfinder::{Pathfinder, STEP};
-use super::traffic::{MAX_PRICE, Traffic};
+use super::traffic::Traffic;
 use crate::board::Node;
 use crate::limits::{Budget, Lease, Meter, Stop};
 use crate::mapf::instance::Instance;
@@ -19,62 +16,16 @@ use crate::mapf::many::policy::Cycles;
 use crate::mapf::route::{Route, node_at};
 use crate::mapf::rules::Resource;
 
-/// The price of a conflict, in steps, at the start of a cycle.
-const FIRST_PRICE: f64 = 0.45;
-/// By its planned end, the price has been multiplied by the first so many times, to about 3 steps.
-const RISE: (f64, f64) = (1.005, 380.0);
-/// The share of that price which a round adds to the history of an overfull cell, and takes from an empty one's.
+/// The share of the price which a round adds to the history of an overfull cell, and takes from an empty one's.
 const HISTORY_RATES: (f64, f64) = (0.5, 0.3);
 /// With so few agents in conflict, it is quicker to follow them than to look at every route.
 const FEW_UNSETTLED: usize = 24;
 /// The share of the agents without a conflict that a round reroutes.
 const SETTLED_SHARE: f64 = 0.25;
-const FIRST_ROUNDS: f64 = 4.0;
-const GROWTH: f64 = 4.0;
-/// Past its planned end, a cycle moves at least so far in a round, and is given up at so much progress.
-const OVERRUN: (f64, f64) = (0.02, 100.0);
-/// The share of the time left by which a cycle reaches its planned end.
-const TIME_SHARE: f64 = 0.5;
 /// A dash starts at so much progress, and is given up after so many rounds.
 const DASH: (f64, usize) = (1.5, 6);
 /// In a dash a first route may be so much later still, since a conflict that it avoids needs no repair.
 const DASH_LEEWAY: u32 = 4;
-
-/// One rise of the price.
-struct Cycle {
-    began: Instant,
-    rounds: f64,
-    /// What the time limit leaves for it. Only a cycle that this hurries depends on the clock.
-    time: Duration,
-    /// From 0 at the start to 1 at the planned end, and on while conflicts remain.
-    progress: f64,
-}
-
-impl Cycle {
-    fn new(rounds: f64, budget: &Budget) -> Self {
-        let time = budget
-            .time_left()
-            .map_or(Duration::MAX, |left| left.mul_f64(TIME_SHARE));
-        Self {
-            began: Instant::now(),
-            rounds,
-            time,
-            progress: 0.0,
-        }
-    }
-
-    fn advance(&mut self) {
-        let least = if self.progress < 1.0 { 0.0 } else { OVERRUN.0 };
-        let by_clock = self.began.elapsed().div_duration_f64(self.time);
-        self.progress = by_clock.max(self.progress + self.rounds.recip().max(least));
-    }
-
-    fn price(&self) -> u16 {
-        // `powf` would link the C maths library, which slows start-up and differs between systems.
-        let steps = FIRST_PRICE * RISE.0.powi((RISE.1 * self.progress) as i32);
-        ((f64::from(STEP) * steps) as u16).min(MAX_PRICE)
-    }
-}
 
 pub(in crate::mapf::many) struct Annealing<'a> {
     instance: &'a Instance,
@@ -103,7 +54,7 @@ impl<'a> Resumable<'a> for Annealing<'a> {
             routes: vec![Route::new(); instance.agents.len()],
             standings: vec![Standing::default(); instance.agents.len()],
             contested: Vec::new(),
-            cycle: Cycle::new(FIRST_ROUNDS, budget),
+            cycle: Cycle::first(budget),
             share: 0.0,
             horizon: 0,
             lease: budget.lease(4 * steps * size_of::<Node>())?,
@@ -142,7 +93,7 @@ impl<'a> Annealing<'a> {
         }
         if desk.cycles == Cycles::First {
             annealing.clear_history()?;
-            annealing.cycle = Cycle::new(FIRST_ROUNDS, budget);
+            annealing.cycle = Cycle::first(budget);
         }
         annealing.pathfinder.is_dashing = false;
         Ok(annealing)
@@ -224,24 +175,17 @@ impl<'a> Annealing<'a> {
         self.cycle.advance();
         if self.unsettled() == 0 {
             desk.incumbent.offer(self.routes.clone())?;
-        } else if self.cycle.progress < OVERRUN.1 {
+        } else if !self.cycle.is_given_up() {
             return Ok(());
         }
         self.clear_history()?;
-        let has_time = budget
-            .time_left()
-            .is_none_or(|left| left > self.cycle.began.elapsed().mul_f64(GROWTH));
-        desk.cycles = if has_time {
+        desk.cycles = if self.cycle.has_time_for_next(budget) {
             Cycles::Later
         } else {
             desk.crew.inspect(|(crew, _)| crew.end());
             Cycles::Over
         };
-        // A cycle that ended early earns less growth.
-        self.cycle = Cycle::new(
-            self.cycle.rounds * (GROWTH * self.cycle.progress).clamp(1.0, GROWTH),
-            budget,
-        );
+        self.cycle = self.cycle.next(budget);
         Ok(())
     }
 

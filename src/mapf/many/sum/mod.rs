@@ -7,6 +7,7 @@ mod annealing;
 mod chains;
 mod cores;
 mod crew;
+mod cycle;
 mod exact;
 mod pages;
 mod pathfinder;
