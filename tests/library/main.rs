@@ -10,4 +10,5 @@ mod proofs;
 mod puzzles;
 mod released;
 mod rules;
+mod spaces;
 mod sums;
