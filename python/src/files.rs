@@ -83,7 +83,8 @@ pub fn read_movingai(
         let map = match map {
             Some(map) => map,
             None => Input(
-                cli::find_map(&scenario, folder)
+                scenario
+                    .find_map(folder)
                     .map_err(|error| refused(error.report(&input.name())))?,
                 None,
             ),
@@ -92,8 +93,9 @@ pub fn read_movingai(
             map.read(|source| movingai::read_map(source))?,
             map.1.is_none().then_some(&*map.0),
         );
-        let (puzzle, doubts) =
-            cli::place_on_map(&scenario, &input.name(), grid, path).map_err(refused)?;
+        let (puzzle, doubts) = scenario
+            .place(grid, path.and_then(Path::to_str))
+            .map_err(|error| refused(error.report(&input.name())))?;
         let origin = (
             None,
             None,
@@ -102,7 +104,10 @@ pub fn read_movingai(
         );
         Ok((
             Puzzle::new(puzzle, origin),
-            doubts.iter().map(|doubt| in_keywords(doubt)).collect(),
+            doubts
+                .iter()
+                .map(|doubt| in_keywords(&doubt.report(&input.name())))
+                .collect(),
         ))
     })
 }

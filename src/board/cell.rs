@@ -24,6 +24,16 @@ impl Cell {
         Self::new(x, y)
     }
 
+    /// Whether [`Self::clamped`] may have changed it.
+    pub(crate) fn is_beyond_every_board(self) -> bool {
+        self.x.max(self.y) == u16::MAX
+    }
+
+    /// With x and y exchanged.
+    pub(crate) fn transposed(self) -> Self {
+        Self::new(self.y, self.x)
+    }
+
     /// The cell at an offset, unless that is above or left of every board.
     pub(crate) fn offset(self, (dx, dy): (i16, i16)) -> Option<Self> {
         Some(Self::new(

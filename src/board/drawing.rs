@@ -9,11 +9,11 @@ pub struct GridError(String);
 
 crate::debug_as_display!(GridError);
 
-/// Whether a mark of a MovingAI map is a free cell; `None` if maps have no such mark.
+/// Whether a mark of a map is a free cell; `None` if maps have no such mark.
 pub(crate) fn is_free_on_map(mark: char) -> Option<bool> {
     match mark {
         '.' | 'G' | 'S' | 'E' => Some(true),
-        '@' | 'O' | 'T' | 'W' => Some(false),
+        '#' | '@' | 'O' | 'T' | 'W' => Some(false),
         _ => Arrow::from_mark(mark).map(|_| true),
     }
 }
@@ -32,18 +32,11 @@ impl Grid {
     /// # Ok::<(), halfway::GridError>(())
     /// ```
     pub fn try_from_rows(rows: &[impl AsRef<str>]) -> Result<Self, GridError> {
-        let is_free = |mark| {
-            if mark == '#' {
-                Some(false)
-            } else {
-                is_free_on_map(mark)
-            }
-        };
         let width = rows.first().map_or(0, |row| row.as_ref().len());
         for (y, row) in rows.iter().map(AsRef::as_ref).enumerate() {
             if let Some((x, mark)) = row
                 .char_indices()
-                .find(|&(_, mark)| is_free(mark).is_none())
+                .find(|&(_, mark)| is_free_on_map(mark).is_none())
             {
                 return Err(GridError(format!(
                     "the mark {mark:?} at ({x},{y}) is not `.` for a free cell, `#` for a blocked one, an arrow, or a mark of MovingAI"
@@ -65,9 +58,9 @@ impl Grid {
         let mark = |cell: Cell| {
             char::from(rows[usize::from(cell.y)].as_ref().as_bytes()[usize::from(cell.x)])
         };
-        Ok(
-            Self::from_fn(columns, height, |cell| is_free(mark(cell)) == Some(true))
-                .with_arrows(|cell| Arrow::from_mark(mark(cell))),
-        )
+        Ok(Self::from_fn(columns, height, |cell| {
+            is_free_on_map(mark(cell)) == Some(true)
+        })
+        .with_arrows(|cell| Arrow::from_mark(mark(cell))))
     }
 }

@@ -82,6 +82,17 @@ impl Grid {
         Self { arrows, ..self }
     }
 
+    /// The same grid with `cells` blocked, of which those outside it are ignored. It must have no arrows.
+    pub(crate) fn without(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        debug_assert!(!self.has_arrows());
+        let (width, height, words) = (self.width, self.height, Arc::make_mut(&mut self.words));
+        for Cell { x, y } in cells.into_iter().filter(|it| it.x < width && it.y < height) {
+            let word = usize::from(y) * usize::from(width).div_ceil(64) + usize::from(x / 64);
+            words[word] &= !(1 << (x % 64));
+        }
+        self
+    }
+
     /// The arrow on `cell`, if that is part of a one-way lane.
     #[inline]
     pub fn arrow(&self, cell: Cell) -> Option<Arrow> {
@@ -139,6 +150,11 @@ impl Grid {
             .iter()
             .map(|word| word.count_ones() as usize)
             .sum()
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&*self.words) + self.arrows.as_ref().map_or(0, |arrows| arrows.len())
     }
 
     pub(crate) fn area(&self) -> usize {

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use crate::board::{Cell, Grid};
-use crate::model::Plan;
 
 /// The first thing wrong with a plan or with the figures beside it.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,8 +38,12 @@ impl Fault {
     }
 
     pub(super) fn in_start(self) -> Self {
+        self.adding(", in the plan to start from")
+    }
+
+    pub(super) fn adding(self, words: &str) -> Self {
         Self {
-            cause: format!("{}, in the plan to start from", self.cause),
+            cause: self.cause + words,
             ..self
         }
     }
@@ -68,7 +71,11 @@ impl Fault {
             [first, second, ..] => format!("{noun}s {} and {} ", name(first), name(second)),
         };
         let cause = (self.cells.iter()).fold(self.cause.clone(), |cause, &cell| {
-            cause.replacen("{}", &place(cell), 1)
+            match cell.is_beyond_every_board() {
+                // Its true coordinates were not kept.
+                true => cause.replacen("{}", "a cell off the board", 1),
+                false => cause.replacen("{}", &place(cell), 1),
+            }
         });
         format!("{}{pieces}{cause}", step.unwrap_or_default())
     }
@@ -86,11 +93,9 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-pub(super) fn check_start(starts: &[Cell], plan: &Plan) -> Result<(), Fault> {
-    let first = plan
-        .positions()
-        .next()
-        .ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
+pub(super) fn check_start(starts: &[Cell], first: Option<&[Cell]>) -> Result<(), Fault> {
+    let first =
+        first.ok_or_else(|| Fault::overall("the plan is empty: it must list the starts"))?;
     check_count(0, first, starts.len())?;
     match (0..starts.len()).find(|&piece| first[piece] != starts[piece]) {
         Some(piece) => {

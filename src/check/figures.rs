@@ -19,11 +19,24 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
         ));
     }
     let objective = puzzle.objective();
-    if objective.counts_sum() && claim.sum_lower_bound.is_none() != (status == Status::Unsolvable) {
+    let is_misplaced = match claim.sum_lower_bound {
+        Some(_) => status == Status::Unsolvable,
+        None => status != Status::Unsolvable && objective.counts_sum(),
+    };
+    if is_misplaced {
         return fault(format!(
             "the status is {status}, but sum_lower_bound is {}",
             shown(claim.sum_lower_bound)
         ));
+    }
+    match (claim.sum_lower_bound, claim.sum_horizon) {
+        (Some(_), _) if matches!(puzzle, Puzzle::Jump(_)) => {
+            return fault(
+                "there is a sum_lower_bound, but a jump puzzle has no sum of costs".into(),
+            );
+        }
+        (None, Some(_)) => return fault("there is a sum_horizon, but no sum_lower_bound".into()),
+        _ => {}
     }
     let Some(plan) = &claim.plan else {
         return match (claim.length, claim.sum_of_costs) {
@@ -41,14 +54,20 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
     }
     if let Puzzle::Mapf(puzzle) = puzzle {
         check_arrival(puzzle, plan)?;
-        let sum = plan.sum_of_costs();
-        if claim.sum_of_costs != Some(sum) {
-            return fault(format!(
-                "sum_of_costs is {}, but the plan's is {sum}",
-                shown(claim.sum_of_costs)
-            ));
-        }
     }
+    let (sum, is_optional) = (plan.sum_of_costs(), matches!(puzzle, Puzzle::Jump(_)));
+    if claim.sum_of_costs.map_or(!is_optional, |it| it != sum) {
+        return fault(format!(
+            "sum_of_costs is {}, but the plan's is {sum}",
+            shown(claim.sum_of_costs)
+        ));
+    }
+    if let Some(horizon) = claim.sum_horizon.filter(|&horizon| horizon < length) {
+        return fault(format!(
+            "sum_horizon is {horizon}, but the plan's length is {length}"
+        ));
+    }
+    check_sum_bound(plan, claim.sum_lower_bound.unwrap_or(0))?;
     check_bound(plan, claim.lower_bound)?;
     let mut figures = Vec::new();
     if objective.counts_length() {
@@ -60,12 +79,6 @@ pub(super) fn check(puzzle: &Puzzle, claim: &Claim) -> Result<(), Fault> {
         ));
     }
     if objective.counts_sum() {
-        if let Some(horizon) = claim.sum_horizon.filter(|&horizon| horizon < length) {
-            return fault(format!(
-                "sum_horizon is {horizon}, but the plan's length is {length}"
-            ));
-        }
-        check_sum_bound(plan, claim.sum_lower_bound.unwrap_or(0))?;
         figures.push((
             "sum_of_costs",
             claim.sum_of_costs,

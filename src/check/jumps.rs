@@ -6,7 +6,7 @@ use crate::board::Cell;
 use crate::model::{Directions, JumpPuzzle, Jumps, Plan};
 
 pub(super) fn check(puzzle: &JumpPuzzle, plan: &Plan) -> Result<(), Fault> {
-    check_start(puzzle.starts(), plan)?;
+    check_start(puzzle.starts(), plan.positions().next())?;
     match &plan.hops {
         None if puzzle.chains() => {
             return Err(Fault::overall(

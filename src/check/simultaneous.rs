@@ -1,10 +1,14 @@
 //! The rules of pieces that move at once.
 
+use std::ops::Deref;
+
 use foldhash::HashMap;
 
 use super::fault::{Fault, check_count, check_free, check_start};
 use crate::board::{Arrow, Cell, Grid};
 use crate::model::{MapfPuzzle, Plan};
+
+const EXCHANGED: &str = "; x and y seem to be exchanged throughout the plan";
 
 /// Where a piece is before a step, and after it.
 pub(super) type Step = (Cell, Cell);
@@ -82,12 +86,29 @@ pub(super) fn straggler(puzzle: &MapfPuzzle) -> impl Fn(&[Cell]) -> Option<usize
 }
 
 pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
-    let grid = puzzle.grid();
-    check_start(puzzle.starts(), plan)?;
+    if plan.hops.is_some() {
+        return Err(Fault::overall("the plan lists hops, but no piece jumps"));
+    }
+    replay(puzzle, plan.positions()).map_err(|fault| {
+        let transposed = |cells: &[Cell]| Vec::from_iter(cells.iter().map(|it| it.transposed()));
+        match replay(puzzle, plan.positions().map(transposed)).map_err(|other| other.step) {
+            Err(Some(1..)) if fault.step == Some(0) => fault.adding(EXCHANGED),
+            Ok(()) => fault.adding(EXCHANGED),
+            Err(_) => fault,
+        }
+    })
+}
+
+fn replay(
+    puzzle: &MapfPuzzle,
+    mut positions: impl Iterator<Item = impl Deref<Target = [Cell]>>,
+) -> Result<(), Fault> {
+    let (grid, mut last) = (puzzle.grid(), (0, positions.next()));
+    check_start(puzzle.starts(), last.1.as_deref())?;
     // For each cell, one more than the number of the piece that is there after the step.
     let mut occupants = vec![0u16; grid.area()];
-    let mut before = puzzle.starts();
-    for (step, after) in plan.positions().enumerate().skip(1) {
+    for (step, position) in (1..).zip(positions) {
+        let (before, after) = (last.1.as_deref().unwrap_or_default(), &*position);
         check_count(step, after, before.len())?;
         for (piece, (&from, &to)) in before.iter().zip(after).enumerate() {
             check_free(grid, step, piece, to)?;
@@ -130,12 +151,13 @@ pub(super) fn check(puzzle: &MapfPuzzle, plan: &Plan) -> Result<(), Fault> {
         for &cell in after {
             occupants[grid.index(cell)] = 0;
         }
-        before = after;
+        last = (step, Some(position));
     }
+    let before = last.1.as_deref().unwrap_or_default();
     let Some(piece) = straggler(puzzle)(before) else {
         return Ok(());
     };
-    let fault = |cause| Fault::at(plan.length() as usize, &[piece], cause);
+    let fault = |cause| Fault::at(last.0, &[piece], cause);
     Err(match puzzle.kinds() {
         None => fault("ends on {}, but its goal is {}").on(&[before[piece], puzzle.goals()[piece]]),
         Some(_) => fault("ends on {}, which is no goal of its kind").on(&[before[piece]]),

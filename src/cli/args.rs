@@ -13,7 +13,7 @@ use super::values::{
 };
 
 pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fault, or a bound that is not shown. 2: bad input or usage. \
-    3: a limit left a plan unproved. 4: a limit left no plan. 70: an internal fault. \
+    3: a limit left a plan unproved. 4: a limit left no plan, or there is none for --paths. 70: an internal fault. \
     129, 130, 143: SIGHUP, SIGINT, SIGTERM.";
 
 /// Provably shortest plans for pieces on a board
@@ -25,6 +25,40 @@ pub const EXIT_CODES: &str = "0: all decided, or verified. 1: verify found a fau
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Refuses what the definitions below cannot.
+    pub fn checked(self) -> Result<Self, clap::Error> {
+        let prints_records = matches!(self.command, Command::Solve(_));
+        match self.solving() {
+            Some(solving) if solving.proof && !solving.json && !prints_records => {
+                Err(clap::Error::raw(
+                    clap::error::ErrorKind::MissingRequiredArgument,
+                    "a proof is part of a record: add --json\n",
+                ))
+            }
+            _ => Ok(self),
+        }
+    }
+
+    pub fn memory_limit(&self) -> Option<usize> {
+        match &self.command {
+            Command::Explore(args) => args.resources.memory_limit,
+            Command::Verify(args) => args.memory_limit,
+            _ => self.solving()?.resources.memory_limit,
+        }
+    }
+
+    fn solving(&self) -> Option<&SolvingArgs> {
+        match &self.command {
+            Command::Ghosts(args) | Command::Solitaire(args) => Some(&args.batch.solving),
+            Command::Jump(args) => Some(&args.batch.solving),
+            Command::Solve(args) => Some(&args.batch.solving),
+            Command::Mapf(args) => Some(&args.solving),
+            _ => None,
+        }
+    }
 }
 
 // Only the command that is used has its arguments built, which shortens start-up.
@@ -89,7 +123,7 @@ pub enum Command {
     )]
     Verify(VerifyArgs),
 
-    /// Draw records as a page to explore (.html) or an animated picture (.svg)
+    /// Draw records, or any solver's plan, as a page to explore (.html) or an animated picture (.svg)
     ///
     /// Either is one file that needs nothing else. A page holds all the records; a picture, the first.
     #[command(
@@ -196,7 +230,7 @@ pub struct Series {
 
 #[derive(Args)]
 pub struct ShowArgs {
-    /// The records; standard input if absent or `-`
+    /// The records, or with --scen the plan; standard input if absent or `-`
     pub file: Option<PathBuf>,
 
     /// The file to write, ending in .html or .svg
@@ -204,8 +238,11 @@ pub struct ShowArgs {
     pub output: PathBuf,
 
     /// Draw only the Nth record, counting from 1
-    #[arg(long, value_name = "N", value_parser = parse_whole::<u64>)]
+    #[arg(long, value_name = "N", value_parser = parse_whole::<u64>, conflicts_with = "scenario")]
     pub record: Option<u64>,
+
+    #[command(flatten)]
+    pub instance: InstanceArgs,
 }
 
 #[derive(Args)]
@@ -235,7 +272,7 @@ pub struct SolveArgs {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     pub gap: Option<f64>,
 
-    /// Begin from each request's own `plan`, if it has one; the result is never worse
+    /// Begin from each request's own `plan`, if it has one, and keep its `source`; the result is never worse
     #[arg(long)]
     pub resume: bool,
 }
@@ -288,7 +325,7 @@ pub struct ExploreArgs {
 
 #[derive(Args)]
 pub struct MapfArgs {
-    /// A MovingAI .scen file, or `-` for one on standard input; or a .yaml file of libMultiRobotPlanning
+    /// A MovingAI .scen file or an instance from a MAPF course, or `-` for standard input; or a .yaml file of libMultiRobotPlanning
     #[arg(value_name = "SCEN")]
     pub scenario: PathBuf,
 
@@ -311,7 +348,7 @@ pub struct MapfArgs {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     pub gap: Option<f64>,
 
-    /// Begin from this plan, a paths file or a record; the result is never worse
+    /// Begin from this plan, a paths file, a YAML schedule or a record; the result is never worse
     #[arg(long, value_name = "FILE")]
     pub start_from: Option<PathBuf>,
 
@@ -389,7 +426,7 @@ pub struct ResourceArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
-    /// The records, or with --scen the paths; standard input if absent or `-`
+    /// The records, or with --scen the plan; standard input if absent or `-`
     pub file: Option<PathBuf>,
 
     /// Also check that each record's `proof` shows its bounds, or that there is no plan
@@ -400,11 +437,18 @@ pub struct VerifyArgs {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, requires = "proofs")]
     pub time_limit: Option<Duration>,
 
-    /// Memory for checking proofs, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "proofs")]
+    /// Memory for the whole process, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<usize>,
 
-    /// Check a plan from any solver, with a line for each step or each agent, against this .scen or .yaml file
+    #[command(flatten)]
+    pub instance: InstanceArgs,
+}
+
+// The instance that a plan from another solver is for.
+#[derive(Args)]
+pub struct InstanceArgs {
+    /// Take a plan from any solver (a line for each step or agent, or a YAML schedule) for this file, as `halfway mapf` reads it
     #[arg(long = "scen", value_name = "SCEN")]
     pub scenario: Option<PathBuf>,
 

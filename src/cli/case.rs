@@ -41,12 +41,15 @@ impl Case {
 
 /// About the memory that a case holds.
 pub fn bytes(case: &Case) -> usize {
-    let grid = case.puzzle.grid();
-    let board = usize::from(grid.width()).div_ceil(64) * 8 * usize::from(grid.height());
+    let board = case.puzzle.grid().bytes();
     let text = case
         .id
         .iter()
         .chain(&case.overrides.unknown)
+        .chain(case.overrides.source.iter().flat_map(|source| {
+            let files = source.files.iter().flat_map(|(role, name)| [role, name]);
+            files.chain(&source.names)
+        }))
         .map(|text| text.len() + size_of::<String>());
     // The plan to start from is copied once.
     let plan = case

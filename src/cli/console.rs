@@ -54,3 +54,14 @@ impl Console {
         }
     }
 }
+
+/// For a writer that may warn between its writes.
+impl Write for &Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Console::write(self, |output| output.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Console::flush(self)
+    }
+}

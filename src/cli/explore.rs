@@ -13,7 +13,7 @@ use super::resources::search_once;
 
 pub fn run(args: &ExploreArgs, process: &'static Process) -> Result<(), Failure> {
     let input = Input::new(args.file.as_deref());
-    let puzzle = super::jump::read(&input, process, |source| format::jump::read_start(source))?;
+    let puzzle = super::jump::read(&input, false, &args.resources, process)?;
     let print = if args.farthest {
         print_farthest
     } else {

@@ -8,12 +8,12 @@ use super::args::ExportArgs;
 use super::exit::Failure;
 use super::input::Input;
 use super::process::Process;
-use super::records;
+use super::{memory, records};
 
 pub fn run(args: &ExportArgs, process: &'static Process) -> Result<(), Failure> {
     let (input, console) = (Input::new(args.file.as_deref()), &process.console);
     let (mut exporter, mut exported, mut first_refusal) = (Exporter::new(args.kind), 0, None);
-    let mut records = records::read(&input, args.record, process)?;
+    let mut records = records::read(&input, args.record, memory::room(None), process)?;
     let read = records.try_for_each(|record| {
         let (number, record) = record?;
         exported += 1;

@@ -39,8 +39,7 @@ pub fn run(what: &Generate, process: &'static Process) -> Result<(), Failure> {
             agents,
             seed,
         } => {
-            let grid =
-                Input::new(Some(map)).read(process, None, |source| movingai::read_map(source))?;
+            let grid = Input::new(Some(map)).read(process, movingai::read_map)?;
             let puzzle = generate::agents(&grid, agents.into(), seed).map_err(refusal)?;
             let map_name = map.file_name().unwrap_or_default().to_string_lossy();
             Ok(movingai::write_scenario(output, &map_name, &puzzle)?)

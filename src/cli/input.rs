@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::format::ReadError;
+use same_file::Handle;
+
+use crate::format::{InputError, ReadError};
 
 use super::exit::Failure;
 use super::process::Process;
@@ -26,34 +28,39 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Whether reading it never waits for another program or a person.
+    pub fn is_plain_file(&self) -> bool {
+        let metadata = match self.path {
+            Some(path) => path.metadata(),
+            None => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
+        };
+        metadata.is_ok_and(|metadata| metadata.is_file())
+    }
+
     pub fn open(&self, process: &'static Process) -> Result<Source, Failure> {
         let Some(path) = self.path else {
+            process.claims().refuse(&self.name, Handle::stdin)?;
             return Ok(Box::new(process.patient(io::stdin())));
         };
         let file = process
             .wait_for_input(|| File::open(path))
             .map_err(|error| self.failure(error.into()))?;
+        (process.claims()).refuse(&self.name, || Handle::from_file(file.try_clone()?))?;
         Ok(Box::new(process.patient(file)))
     }
 
-    /// Reads an input that is one whole thing, of at most `max_bytes`.
+    /// Reads an input that is one whole thing.
     pub fn read<T>(
         &self,
         process: &'static Process,
-        max_bytes: Option<usize>,
-        read: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>,
+        read: impl FnOnce(Source) -> Result<T, ReadError>,
     ) -> Result<T, Failure> {
-        let mut source = self
-            .open(process)?
-            .take(max_bytes.map_or(u64::MAX, |bytes| bytes as u64 + 1));
-        let whole = read(&mut source).map_err(|error| self.failure(error));
-        if source.limit() == 0 {
-            return Err(Failure::BadInput(format!(
-                "{} is too large to read within --memory-limit",
-                self.name
-            )));
-        }
-        whole
+        read(self.open(process)?).map_err(|error| self.failure(error))
+    }
+
+    pub fn warn<'w>(&self, warnings: impl IntoIterator<Item = &'w InputError>, process: &Process) {
+        (warnings.into_iter())
+            .for_each(|warning| process.console.warn(&warning.report(&self.name)));
     }
 
     pub fn failure(&self, error: ReadError) -> Failure {

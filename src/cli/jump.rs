@@ -1,15 +1,16 @@
 //! `halfway jump`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
-use crate::format::{self, ReadError};
+use crate::format;
 use crate::search::NoPath;
 use crate::{JumpPuzzle, jump};
 
-use super::args::{JumpArgs, SolvingArgs};
+use super::args::{JumpArgs, ResourceArgs, SolvingArgs};
 use super::case::Case;
 use super::exit::{Exit, Failure};
 use super::input::Input;
+use super::memory;
 use super::process::Process;
 use super::report::{Reporter, stopped};
 use super::resources::search_once;
@@ -17,7 +18,7 @@ use super::solver::Solver;
 
 pub fn run(args: &JumpArgs, process: &'static Process) -> Result<(), Failure> {
     let (input, solving) = (Input::new(args.batch.file.as_deref()), &args.batch.solving);
-    let puzzle = read(&input, process, |source| format::jump::read(source))?;
+    let puzzle = read(&input, true, &solving.resources, process)?;
     if args.count {
         return count(&puzzle, solving, process);
     }
@@ -31,10 +32,12 @@ pub fn run(args: &JumpArgs, process: &'static Process) -> Result<(), Failure> {
 /// Reads a puzzle, and warns if its gap seems to be drawn as a piece.
 pub fn read(
     input: &Input<'_>,
+    has_goal: bool,
+    resources: &ResourceArgs,
     process: &'static Process,
-    read: fn(&mut dyn Read) -> Result<JumpPuzzle, ReadError>,
 ) -> Result<JumpPuzzle, Failure> {
-    let puzzle = input.read(process, None, read)?;
+    let room = memory::room(resources.memory_limit);
+    let puzzle = input.read(process, |it| format::jump::read_within(it, has_goal, room))?;
     if puzzle.kinds().contains(&'0') && puzzle.grid().free_cells().count() == puzzle.starts().len()
     {
         process

@@ -1,7 +1,10 @@
-//! How much memory the solvers may claim.
+//! How much memory the readers and the solvers may claim.
 
-use super::console::Console;
-use super::linux;
+use std::sync::LazyLock;
+
+use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::format::room::Room;
 
 /// The program itself, its buffers, its stacks and small cases that wait, which no solver counts.
 const OVERHEAD: usize = 8 << 20;
@@ -9,25 +12,33 @@ const OVERHEAD: usize = 8 << 20;
 const WASTE_SHARE: usize = 16;
 /// Small puzzles are solved under any limit.
 const LEAST: usize = 256 << 10;
-/// So is a file of this size read.
-const LEAST_INPUT: usize = 5 << 20;
-
-/// As [`solvers_share`], with a warning if `limit` seems to lack its unit.
-pub fn for_solvers(limit: Option<usize>, threads: usize, console: &Console) -> Option<usize> {
-    if let Some(bytes) = limit.filter(|&bytes| bytes < 1 << 20) {
-        console.warn(&format!(
-            "--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"
-        ));
-    }
-    solvers_share(limit, threads)
-}
+/// And small files are read.
+const LEAST_ROOM: usize = 4 << 20;
 
 /// The solvers' part of `limit`, or by default of what the system leaves. `None` if that is unknown.
 pub fn solvers_share(limit: Option<usize>, threads: usize) -> Option<usize> {
+    share(limit.or_else(free_memory), threads)
+}
+
+/// The same, for a command. It asks the system once, before it has taken any memory itself.
+pub fn for_command(limit: Option<usize>, threads: usize) -> Option<usize> {
+    static FREE: LazyLock<Option<usize>> = LazyLock::new(free_memory);
+    share(limit.or_else(|| *FREE), threads)
+}
+
+/// What a reader may take.
+pub fn room(limit: Option<usize>) -> Room {
+    for_command(limit, 0).map_or(Room::ANY, |bytes| Room(bytes.max(LEAST_ROOM)))
+}
+
+/// For a plan to start from, which the solver copies.
+pub fn halved(room: Room) -> Room {
+    Room((room.0 / 2).max(LEAST_ROOM))
+}
+
+fn share(limit: Option<usize>, threads: usize) -> Option<usize> {
     // Passing a cap on address space would abort the process, so it holds under any limit.
-    let addressable = addressable(threads).map(most_of);
-    let limit = limit.or_else(|| linux::memory_left().map(most_of));
-    let limit = limit.into_iter().chain(addressable).min()?;
+    let limit = (limit.into_iter().chain(addressable(threads).map(most_of))).min()?;
     Some(
         (limit - limit / WASTE_SHARE)
             .saturating_sub(OVERHEAD)
@@ -35,35 +46,45 @@ pub fn solvers_share(limit: Option<usize>, threads: usize) -> Option<usize> {
     )
 }
 
-/// The most text that may be read under `limit`, if it takes `growth` times its size while it is parsed.
-pub fn for_input(limit: Option<usize>, growth: usize) -> Option<usize> {
-    // A board is spelled out once more before it is packed.
-    Some((limit?.saturating_sub(OVERHEAD + LEAST_INPUT) / growth).max(LEAST_INPUT))
-}
-
 fn most_of(bytes: u64) -> usize {
     usize::try_from(bytes / 5 * 4).unwrap_or(usize::MAX)
+}
+
+/// Most of what both the machine and any container have left.
+fn free_memory() -> Option<usize> {
+    let (mut system, id) = (System::new().ok()?, Pid::from_u32(std::process::id()));
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let least = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, least);
+    // Its own figure for a container's free memory takes cached files, which are given up when asked, as used.
+    let in_container = (system.process(id).and_then(Process::cgroup_limits))
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let on_machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    (on_machine.into_iter().chain(in_container).min()).map(most_of)
 }
 
 /// What `ulimit -v` and `ulimit -d` leave.
 #[cfg(target_os = "linux")]
 fn addressable(threads: usize) -> Option<u64> {
+    use rlimit::Resource;
+
     /// The address space that the C allocator sets aside for each further thread.
     const PER_THREAD: u64 = 72 << 20;
-    // A Python process may have mapped much of its allowance already.
-    let left = |resource: rlimit::Resource, label| {
-        let cap = resource.get_soft().ok();
-        let cap = cap.filter(|&bytes| bytes != rlimit::INFINITY)?;
-        Some(cap.saturating_sub(linux::bytes_in("/proc/self/status", label).unwrap_or(0)))
+    let cap = |resource: Resource| (resource.get_soft().ok()).filter(|&it| it != rlimit::INFINITY);
+    let (addresses, data) = (cap(Resource::AS), cap(Resource::DATA));
+    addresses.or(data)?;
+    // A Python process may have mapped much of its allowance already. No portable call tells of its data alone.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mapped = |label| {
+        let kibibytes = status.split_once(label)?.1.split_whitespace().next()?;
+        Some(kibibytes.parse::<u64>().ok()? << 10)
     };
+    let left = |cap: Option<u64>, label| Some(cap?.saturating_sub(mapped(label).unwrap_or(0)));
     // The watcher takes the place of the main thread here, and several solvers come with a reader.
     let set_aside = (threads as u64 + u64::from(threads > 1)) * PER_THREAD;
-    let addresses = left(rlimit::Resource::AS, "VmSize:")
-        .map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
-    addresses
-        .into_iter()
-        .chain(left(rlimit::Resource::DATA, "VmData:"))
-        .min()
+    let addresses =
+        left(addresses, "VmSize:").map(|bytes| bytes.saturating_sub(set_aside).max(bytes / 4));
+    addresses.into_iter().chain(left(data, "VmData:")).min()
 }
 
 #[cfg(not(target_os = "linux"))]

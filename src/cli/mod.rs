@@ -15,7 +15,6 @@ mod generate;
 mod ghosts;
 mod input;
 mod jump;
-mod linux;
 mod lock;
 mod manual;
 mod mapf;
@@ -40,31 +39,25 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use args::{Cli, Command};
-use exit::Failure;
+use exit::{Exit, Failure};
 use process::Process;
 
 pub use memory::solvers_share;
 pub use resources::threads;
-pub use scenario::{find_map, place_on_map};
 pub use values::{parse_count, parse_percent, parse_seconds, parse_size, parse_whole};
 
 /// Runs the command line `words` as the whole of a process's life, and gives the exit code.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::parse_from(words);
-    let solving = match &cli.command {
-        Command::Ghosts(args) | Command::Solitaire(args) => Some(&args.batch.solving),
-        Command::Jump(args) => Some(&args.batch.solving),
-        Command::Mapf(args) => Some(&args.solving),
-        _ => None,
-    };
-    if solving.is_some_and(|solving| solving.proof && !solving.json) {
-        clap::Error::raw(
-            clap::error::ErrorKind::MissingRequiredArgument,
-            "a proof is part of a record: add --json\n",
-        )
-        .exit();
-    }
     let process = Process::start();
+    let cli = match Cli::try_parse_from(words).and_then(Cli::checked) {
+        Ok(cli) => cli,
+        Err(message) => return process.finish(print_usage(&message, process)).code(),
+    };
+    if let Some(bytes) = cli.memory_limit().filter(|&bytes| bytes < 1 << 20) {
+        process.console.warn(&format!(
+            "--memory-limit is only {bytes} bytes; a size takes a unit, such as 512M or 4G"
+        ));
+    }
     let run = std::panic::AssertUnwindSafe(|| match &cli.command {
         Command::Ghosts(args) => ghosts::run(args, process),
         Command::Solitaire(args) => solitaire::run(args, process),
@@ -82,4 +75,12 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome =
         std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Failure::Internal("a panic".into())));
     process.finish(outcome).code()
+}
+
+/// Help is output like any other, so it is an error if it cannot be written.
+fn print_usage(message: &clap::Error, process: &Process) -> Result<(), Failure> {
+    if message.use_stderr() {
+        process.record(Exit::BadInput);
+    }
+    Ok(message.print()?)
 }

@@ -5,13 +5,14 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::exit::{Exit, Failure};
 use super::lock::lock;
+use super::output::Claims;
 use super::signals::Signals;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -24,6 +25,7 @@ pub struct Process {
     /// One for the reader, unless it waits for input, and one for each [`Busy`].
     jobs: AtomicUsize,
     exit: Mutex<Exit>,
+    claims: Mutex<Claims>,
     /// Unfinished files.
     drafts: Mutex<Vec<PathBuf>>,
 }
@@ -44,6 +46,7 @@ impl Process {
             signals: Signals::default(),
             jobs: AtomicUsize::new(1),
             exit: Mutex::new(Exit::Decided),
+            claims: Mutex::new(Claims::new()),
             drafts: Mutex::default(),
         }));
         if std::thread::Builder::new()
@@ -59,6 +62,16 @@ impl Process {
     pub fn record(&self, exit: Exit) {
         let mut worst = lock(&self.exit);
         *worst = exit.max(*worst);
+    }
+
+    pub fn claims(&self) -> MutexGuard<'_, Claims> {
+        lock(&self.claims)
+    }
+
+    /// Runs `job`, which not even a second signal cuts short.
+    pub fn unbroken<T>(&self, job: impl FnOnce() -> T) -> T {
+        let _drafts = lock(&self.drafts);
+        job()
     }
 
     /// Has `draft` removed if a signal ends the process without unwinding.
@@ -103,7 +116,7 @@ impl Process {
             self.console.note(&format!("error: {failure}"));
             self.record(failure.exit());
         }
-        self.signals.die_if_typed();
+        self.signals.die_if_interrupted();
         self.signals.last().unwrap_or_else(|| *lock(&self.exit))
     }
 
@@ -118,10 +131,9 @@ impl Process {
                 .last()
                 .filter(|_| is_repeat || self.jobs.load(SeqCst) == 0)
             {
-                lock(&self.drafts)
-                    .iter()
-                    .for_each(|draft| _ = std::fs::remove_file(draft));
-                self.signals.die_if_typed();
+                let drafts = lock(&self.drafts);
+                drafts.iter().for_each(|it| _ = std::fs::remove_file(it));
+                self.signals.die_if_interrupted();
                 std::process::exit(signal.code().into());
             }
             self.console.refresh();

@@ -1,6 +1,7 @@
 //! The records of an input, as `verify`, `show` and `export` go through them.
 
 use crate::format::record::{Reader, Record};
+use crate::format::room::Room;
 
 use super::exit::Failure;
 use super::input::Input;
@@ -11,10 +12,11 @@ use super::process::Process;
 pub fn read<'a>(
     input: &'a Input<'_>,
     wanted: Option<u64>,
+    room: Room,
     process: &'static Process,
 ) -> Result<impl Iterator<Item = Result<(u64, Record), Failure>> + 'a, Failure> {
     let mut records = (1..)
-        .zip(Reader::new(input.open(process)?))
+        .zip(Reader::new(input.open(process)?).within(room))
         .filter(move |(number, record)| {
             record.is_err() || wanted.is_none_or(|wanted| *number == wanted)
         })

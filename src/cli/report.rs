@@ -34,8 +34,8 @@ pub struct Reporter<'a> {
     pub prints_records: bool,
     pub answer: Answer,
     pub notation: Notation,
-    pub source: Vec<(&'a str, &'a str)>,
-    pub names: &'a [String],
+    /// The source of each case that has none of its own.
+    pub file: &'a str,
     /// Set where standard output holds something else.
     pub answers_on_stderr: bool,
     /// Whether a case that fails is answered with its error, and the next goes on.
@@ -54,8 +54,7 @@ impl<'a> Reporter<'a> {
             prints_records: args.json,
             answer: Answer::Length,
             notation: Notation::Numbers,
-            source: vec![("file", file)],
-            names: &[],
+            file,
             answers_on_stderr: false,
             keeps_going: false,
         }
@@ -137,8 +136,7 @@ impl<'a> Reporter<'a> {
 
     fn writer<'w>(&'w self, number: u64, id: Option<&'w str>) -> record::Writer<'w> {
         let mut writer = record::Writer::new(number);
-        (writer.id, writer.source, writer.names, writer.proof) =
-            (id, &self.source, self.names, self.args.proof);
+        (writer.id, writer.proof) = (id, self.args.proof);
         writer
     }
 
@@ -150,9 +148,16 @@ impl<'a> Reporter<'a> {
         solution: &Solution,
     ) -> io::Result<()> {
         if self.prints_records {
-            return self
-                .writer(number, case.id.as_deref())
-                .write(output, &case.puzzle, solution);
+            let (mut files, mut writer) = (
+                vec![("file", self.file)],
+                self.writer(number, case.id.as_deref()),
+            );
+            if let Some(source) = &case.overrides.source {
+                files = Vec::from_iter(source.files.iter().map(|(role, name)| (&**role, &**name)));
+                writer.names = &source.names;
+            }
+            writer.source = &files;
+            return writer.write(output, &case.puzzle, solution);
         }
         self.write_answer(output, case, solution)?;
         let plan = solution.plan.as_ref().filter(|_| self.args.plan);

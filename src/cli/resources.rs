@@ -18,11 +18,11 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn new(args: &ResourceArgs, process: &Process) -> Self {
+    pub fn new(args: &ResourceArgs) -> Self {
         let threads = threads(args.threads);
         Self {
             threads,
-            memory: memory::for_solvers(args.memory_limit, threads, &process.console),
+            memory: memory::for_command(args.memory_limit, threads),
         }
     }
 }
@@ -40,7 +40,7 @@ pub fn search_once<T>(
     process: &'static Process,
     search: impl FnOnce(Options) -> T,
 ) -> T {
-    let Resources { threads, memory } = Resources::new(args, process);
+    let Resources { threads, memory } = Resources::new(args);
     let limits = limits(process, max_moves, args.time_limit, memory);
     with_progress(
         Options::new().threads(threads).limits(limits),

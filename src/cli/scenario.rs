@@ -1,89 +1,101 @@
-//! Loads a MovingAI scenario together with its map, or a YAML file that holds both.
+//! Loads the agents of a file together with their map, and plans for them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use crate::format::instance::{self, Instance, Wanted};
 use crate::format::movingai::{Scenario, read_map};
-use crate::format::{InputError, yaml};
-use crate::{Grid, MapfPuzzle};
+use crate::format::room::Room;
+use crate::format::{NamedPlan, plan, yaml};
+use crate::{Grid, MapfPuzzle, Plan};
 
 use super::args::RuleArgs;
 use super::exit::Failure;
 use super::input::Input;
-use super::memory;
 use super::process::Process;
-
-/// A parsed scenario takes up to this many times the size of its text.
-const GROWTH: usize = 3;
 
 pub struct Loaded {
     pub puzzle: MapfPuzzle,
-    /// The map file that was used.
-    pub map: Option<String>,
+    /// The files that it came from, as pairs of a role and a name.
+    pub source: Vec<(String, String)>,
     /// The agents' names, if they have any.
     pub names: Vec<String>,
 }
 
+/// Also says how many agents are left out.
 pub fn load(
     input: &Input<'_>,
     map: Option<&Path>,
-    agents: Option<usize>,
-    memory_limit: Option<usize>,
+    rules: &RuleArgs,
+    wanted: Wanted,
     process: &'static Process,
-) -> Result<Loaded, Failure> {
-    let max_bytes = memory::for_input(memory_limit, GROWTH);
-    let extension = input
-        .path
-        .and_then(Path::extension)
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    if extension == "yaml" || extension == "yml" {
-        if map.is_some() {
-            return Err(Failure::BadInput(format!(
-                "{} holds its own map, so --map is not taken",
-                input.name
-            )));
+) -> Result<(Loaded, usize), Failure> {
+    let extension = input.path.and_then(Path::extension).unwrap_or_default();
+    let is_yaml = ["yaml", "yml"].map(|it| extension.eq_ignore_ascii_case(it)) != [false; 2];
+    let (instance, left_out) = input.read(process, |source| match is_yaml {
+        true => yaml::read_wanted(source, wanted).map(|(it, rest)| (Instance::Whole(it), rest)),
+        false => instance::read(source, wanted),
+    })?;
+    let mut source = vec![("scenario".into(), input.name.clone())];
+    let (puzzle, names) = match instance {
+        Instance::Whole(_) if map.is_some() => {
+            let cause = format!("{} holds its own map, so --map is not taken", input.name);
+            return Err(Failure::BadInput(cause));
         }
-        let fleet = input.read(process, max_bytes, |source| yaml::read(source, agents))?;
-        return Ok(Loaded {
-            puzzle: fleet.puzzle,
-            map: None,
-            names: fleet.names,
-        });
-    }
-    let scenario = input.read(process, max_bytes, |source| Scenario::read(source, agents))?;
-    let folder = input.path.and_then(Path::parent).unwrap_or(Path::new(""));
-    let path = map.map_or_else(|| find_map(&scenario, folder), |map| Ok(map.to_owned()));
-    let path = path.map_err(|error| input.failure(error.into()))?;
-    let map = Input::new(Some(&path));
-    let grid = map.read(process, None, |source| read_map(source))?;
-    let (puzzle, doubts) =
-        place_on_map(&scenario, &input.name, grid, map.path).map_err(Failure::BadInput)?;
-    doubts.iter().for_each(|doubt| process.console.warn(doubt));
-    Ok(Loaded {
-        puzzle,
-        map: Some(map.name),
-        names: Vec::new(),
-    })
+        Instance::Whole(fleet) => {
+            input.warn(&fleet.warnings, process);
+            (fleet.puzzle, fleet.names)
+        }
+        Instance::Scenario(scenario) => (
+            on_its_map(&scenario, input, map, &mut source, process)?,
+            Vec::new(),
+        ),
+    };
+    let loaded = Loaded {
+        puzzle: under_rules(puzzle, rules)?,
+        source,
+        names,
+    };
+    Ok((loaded, left_out))
 }
 
-/// The agents of the scenario `file` on `grid`, and any signs that `map` is the wrong file.
-pub fn place_on_map(
+/// Adds the map to `source`, and also the one that the scenario is for if that is another.
+fn on_its_map(
     scenario: &Scenario,
-    file: &str,
-    grid: Grid,
-    map: Option<&Path>,
-) -> Result<(MapfPuzzle, Vec<String>), String> {
-    let other_map = map.and_then(|path| mismatch(scenario, path));
-    let other_size = scenario.size_warning(&grid).map(|it| it.report(file));
-    let doubts = other_map.into_iter().chain(other_size);
-    match scenario.puzzle(grid) {
-        Ok(puzzle) => Ok((puzzle, doubts.collect())),
-        // A wrong map is the likelier cause, so it comes first.
-        Err(error) => Err(Vec::from_iter(doubts.chain([error.report(file)])).join("\n")),
+    input: &Input<'_>,
+    given: Option<&Path>,
+    source: &mut Vec<(String, String)>,
+    process: &'static Process,
+) -> Result<MapfPuzzle, Failure> {
+    let found = scenario.find_map(input.path.and_then(Path::parent).unwrap_or(Path::new("")));
+    let map = Input::new(Some(match (given, &found) {
+        (Some(path), _) => path,
+        (None, Ok(path)) => path,
+        (None, Err(error)) => return Err(input.failure(error.clone().into())),
+    }));
+    let grid = map.read(process, read_map)?;
+    let (puzzle, mut doubts) = (scenario.place(grid, map.path.map(|_| &*map.name)))
+        .map_err(|error| input.failure(error.into()))?;
+    if doubts.is_empty()
+        && let (Some(_), Ok(own)) = (given, &found)
+        && is_other_map(own, puzzle.grid())
+    {
+        let cause = format!("{} differs from this map, {}", map.name, own.display());
+        doubts.push(scenario.error_at_map_name(&cause));
     }
+    input.warn(&doubts, process);
+    source.push(("map".into(), map.name));
+    if given.is_some() && !doubts.is_empty() {
+        let named = scenario.map_name().unwrap_or_default();
+        source.push(("in_place_of".into(), named.into()));
+    }
+    Ok(puzzle)
 }
 
-pub fn under_rules(puzzle: MapfPuzzle, rules: &RuleArgs) -> Result<MapfPuzzle, Failure> {
+fn is_other_map(path: &Path, grid: &Grid) -> bool {
+    std::fs::File::open(path).is_ok_and(|file| read_map(file).is_ok_and(|own| own != *grid))
+}
+
+fn under_rules(puzzle: MapfPuzzle, rules: &RuleArgs) -> Result<MapfPuzzle, Failure> {
     let one_kind = std::iter::repeat_n("a", puzzle.starts().len());
     let puzzle = puzzle
         .with_following(!rules.no_following)
@@ -96,43 +108,41 @@ pub fn under_rules(puzzle: MapfPuzzle, rules: &RuleArgs) -> Result<MapfPuzzle, F
         .map_err(|error| Failure::BadInput(error.to_string()))
 }
 
-/// The name may carry folders from the machine on which the scenario was made.
-fn file_name(name: &str) -> &str {
-    name.rsplit(['/', '\\']).next().unwrap_or(name)
+pub fn read_plan(
+    input: &Input<'_>,
+    takes_records: bool,
+    room: Room,
+    process: &'static Process,
+) -> Result<NamedPlan, Failure> {
+    let plan = input.read(process, |source| plan::read(source, takes_records, room))?;
+    input.warn(&plan.warnings, process);
+    Ok(plan)
 }
 
-fn mismatch(scenario: &Scenario, map: &Path) -> Option<String> {
-    let (named, used) = (scenario.map_name().ok()?, map.to_string_lossy());
-    let stem = |name| file_name(name).trim_end_matches(".map");
-    (stem(named) != stem(&used))
-        .then(|| format!("--map {used} is not the map that the scenario names, {named:?}"))
-}
-
-/// Looks for the scenario's map in and near its `folder`.
-pub fn find_map(scenario: &Scenario, folder: &Path) -> Result<PathBuf, InputError> {
-    let name = scenario.map_name()?;
-    let suffixes = if name.ends_with(".map") {
-        &[""][..]
-    } else {
-        &["", ".map"]
+/// Any solver's plan from `input`, with the instance that `args` say it is for.
+pub fn load_with_plan(
+    input: &Input<'_>,
+    scenario: &Path,
+    args: &super::args::InstanceArgs,
+    room: Room,
+    process: &'static Process,
+) -> Result<(Loaded, Plan), Failure> {
+    let plan = read_plan(input, false, room, process)?;
+    let (agents, scenario) = (plan.agents(), Input::new(Some(scenario)));
+    let wanted = Wanted {
+        agents: Some(args.agents.map_or(agents, usize::from)),
+        counts_rest: args.agents.is_none(),
+        room: Room(room.0.saturating_sub(plan.bytes())),
     };
-    let mut places = Vec::new();
-    for name in [name, file_name(name)]
-        .iter()
-        .flat_map(|name| suffixes.iter().map(move |end| format!("{name}{end}")))
-    {
-        for place in ["", "maps", "../maps"].map(|place| folder.join(place).join(&name)) {
-            if place.is_file() {
-                return Ok(place);
-            }
-            let place = place.display().to_string();
-            if !places.contains(&place) {
-                places.push(place);
-            }
-        }
+    let (loaded, left_out) = load(&scenario, args.map.as_deref(), &args.rules, wanted, process)?;
+    if left_out > 0 && wanted.counts_rest {
+        process.console.warn(&format!(
+            "the plan has only {agents} of the {} agents in {}, and leaves {left_out} out; if that is meant, say --agents {agents}",
+            agents + left_out,
+            scenario.name
+        ));
     }
-    Err(scenario.error_at_map_name(&format!(
-        "this map is at none of {}; give its path with --map",
-        places.join(", ")
-    )))
+    let mut plan = (plan.in_order_of(&loaded.names)).map_err(|it| input.failure(it.into()))?;
+    plan.trim_final_waits();
+    Ok((loaded, plan))
 }

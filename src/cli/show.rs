@@ -1,5 +1,8 @@
 //! `halfway show`.
 
+use std::io;
+
+use crate::format::record::Record;
 use crate::{check, render};
 
 use super::args::ShowArgs;
@@ -7,15 +10,11 @@ use super::exit::Failure;
 use super::input::Input;
 use super::output::OutputFile;
 use super::process::Process;
-use super::records;
+use super::{memory, records, scenario};
 
 pub fn run(args: &ShowArgs, process: &'static Process) -> Result<(), Failure> {
-    let extension = args
-        .output
-        .extension()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let is_page = match extension.to_str() {
+    let extension = args.output.extension().unwrap_or_default();
+    let is_page = match extension.to_ascii_lowercase().to_str() {
         Some("html" | "htm") => true,
         Some("svg") => false,
         _ => {
@@ -25,34 +24,50 @@ pub fn run(args: &ShowArgs, process: &'static Process) -> Result<(), Failure> {
             )));
         }
     };
-    let (input, mut read) = (Input::new(args.file.as_deref()), Ok(()));
-    let mut records = records::read(&input, args.record, process)?.map_while(|record| {
-        let (number, record) = record.map_err(|failure| read = Err(failure)).ok()?;
+    let file = OutputFile::claim(&args.output, process)?;
+    let (input, room) = (Input::new(args.file.as_deref()), memory::room(None));
+    let Some(scenario) = &args.instance.scenario else {
+        let records = records::read(&input, args.record, room, process)?;
+        return draw(records, is_page, &file, process);
+    };
+    let (loaded, plan) = scenario::load_with_plan(&input, scenario, &args.instance, room, process)?;
+    let mut record = Record::of_plan(loaded.puzzle.into(), plan);
+    (record.source, record.names) = (loaded.source, loaded.names);
+    record.source.push(("plan".into(), input.name));
+    draw(std::iter::once(Ok((1, record))), is_page, &file, process)
+}
+
+fn draw(
+    records: impl Iterator<Item = Result<(u64, Record), Failure>>,
+    is_page: bool,
+    file: &OutputFile,
+    process: &Process,
+) -> Result<(), Failure> {
+    let mut records = records.map(|record| {
+        let (number, record) = record?;
         if let Err(fault) = check::claim(&record.puzzle, &record.claim) {
-            process
-                .console
-                .warn(&format!("record {number} is faulty: {fault}"));
+            (process.console).warn(&format!("record {number} is faulty: {fault}"));
         }
-        Some(record)
+        Ok::<_, Failure>(record)
     });
-    let draft = records.next().map(|first| {
-        let file = OutputFile::create(&args.output, process)?;
-        file.write(|output| {
-            if is_page {
-                return render::write_html(output, std::iter::once(first).chain(&mut records));
+    let Some(first) = records.next().transpose()? else {
+        return Ok(());
+    };
+    file.write(|output| {
+        let mut read = Ok(());
+        let others = records.map_while(|record| record.map_err(|it| read = Err(it)).ok());
+        if is_page {
+            render::write_html(output, std::iter::once(first).chain(others))?;
+        } else {
+            if others.count() > 0 {
+                let note = "note: a picture shows only the first record; --record picks another";
+                process.console.note(note);
             }
-            if records.by_ref().count() > 0 {
-                process
-                    .console
-                    .note("note: a picture shows only the first record; --record picks another");
-            }
-            render::write_svg(output, &first)
-        })?;
-        Ok::<_, Failure>(file)
-    });
-    drop(records);
-    read?;
-    draft
-        .filter(|_| !process.signals.is_cancelled())
-        .map_or(Ok(()), |file| file?.put_in_place())
+            render::write_svg(output, &first)?;
+        }
+        if process.signals.is_cancelled() {
+            return Err(io::Error::from(io::ErrorKind::Interrupted).into());
+        }
+        read
+    })
 }

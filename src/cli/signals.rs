@@ -1,15 +1,15 @@
 //! SIGINT, SIGTERM and SIGHUP, which cancel the work and leave time to write the result.
 
+use std::fs::File;
+use std::io::Read;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
 
 use crate::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::exit::Exit;
-use super::linux::{self, SignalState};
-use keyboard::Keyboard;
 
 /// The same on every Unix.
 const SIGHUP: i32 = 1;
@@ -20,26 +20,23 @@ pub struct Signals {
     /// 0 for none.
     last: Arc<AtomicUsize>,
     is_new: Arc<AtomicBool>,
-    keyboard: OnceLock<Keyboard>,
+    was_interrupted: Arc<AtomicBool>,
 }
 
 impl Signals {
     /// Catches those that were not ignored at the start, as by `nohup` or a shell's `&`. Where that
     /// is not known, SIGHUP is left alone.
     pub fn catch(&self) {
-        let SignalState {
-            ignored,
-            has_terminal,
-        } = linux::signal_state().unwrap_or(SignalState {
-            ignored: 1 << (SIGHUP - 1),
-            has_terminal: true,
-        });
+        // Past `ulimit -f`, a write then fails like any other, and its draft is removed.
+        #[cfg(unix)]
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+        let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
         for signal in [SIGINT, SIGTERM, SIGHUP]
             .into_iter()
             .filter(|signal| ignored >> (signal - 1) & 1 == 0)
         {
-            if signal == SIGINT && has_terminal {
-                self.keyboard.get_or_init(Keyboard::watch);
+            if signal == SIGINT {
+                let _ = flag::register(signal, Arc::clone(&self.was_interrupted));
             }
             let _ = flag::register_usize(signal, Arc::clone(&self.last), signal as usize);
             let _ = flag::register(signal, Arc::clone(&self.is_new));
@@ -68,54 +65,20 @@ impl Signals {
     }
 
     /// A shell stops its loop after Ctrl-C only if the child dies by that signal.
-    pub fn die_if_typed(&self) {
-        if self.last() == Some(Exit::Signal(SIGINT as u8))
-            && self.keyboard.get().is_some_and(|it| it.interrupted())
-        {
+    pub fn die_if_interrupted(&self) {
+        if cfg!(unix) && self.was_interrupted.load(SeqCst) {
             let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
         }
     }
 }
 
-#[cfg(target_os = "linux")]
-mod keyboard {
-    use std::sync::Mutex;
-
-    use signal_hook::iterator::SignalsInfo;
-    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
-
-    /// The `si_code` of a signal from the terminal driver; see sigaction(2).
-    const SI_KERNEL: i32 = 0x80;
-
-    pub struct Keyboard(Option<Mutex<SignalsInfo<WithRawSiginfo>>>);
-
-    impl Keyboard {
-        pub fn watch() -> Self {
-            Self(SignalsInfo::new([super::SIGINT]).ok().map(Mutex::new))
-        }
-
-        pub fn interrupted(&self) -> bool {
-            self.0.iter().any(|signals| {
-                crate::cli::lock::lock(signals)
-                    .pending()
-                    .any(|info| info.si_code == SI_KERNEL)
-            })
-        }
-    }
-}
-
-/// Here it is not known who sent a signal.
-#[cfg(not(target_os = "linux"))]
-mod keyboard {
-    pub struct Keyboard;
-
-    impl Keyboard {
-        pub fn watch() -> Self {
-            Self
-        }
-
-        pub fn interrupted(&self) -> bool {
-            cfg!(unix) && std::io::IsTerminal::is_terminal(&std::io::stderr())
-        }
-    }
+/// Bit `n - 1` is set if signal `n` is ignored. Only Linux tells, since asking `sigaction` would need `unsafe`.
+fn ignored_signals() -> Option<u64> {
+    // The file claims to be empty, so `fs::read_to_string` would take it a few bytes at a time.
+    let mut stat = [0; 1024];
+    let length = File::open("/proc/self/stat").ok()?.read(&mut stat).ok()?;
+    // It is field 33 of proc_pid_stat(5). The second is a name in brackets, which may hold spaces.
+    let stat = String::from_utf8_lossy(&stat[..length]);
+    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
+    fields.nth(33 - 3)?.parse().ok()
 }

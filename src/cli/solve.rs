@@ -18,11 +18,9 @@ pub fn run(args: &SolveArgs, process: &'static Process) -> Result<(), Failure> {
         gap: args.gap,
         ..Reporter::new(process, solving, &input.name)
     };
+    let room = memory::room(solving.resources.memory_limit);
     let requests = RequestReader::new(input.open(process)?, args.keep_going)
         .resuming(args.resume)
-        .within_memory(
-            memory::for_input(solving.resources.memory_limit, 1 + usize::from(args.resume))
-                .unwrap_or(usize::MAX),
-        );
+        .within_memory(room.0);
     batch::run(&input, Box::new(requests.map(Case::requested)), &reporter)
 }

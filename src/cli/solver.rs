@@ -21,8 +21,7 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(reporter: &'a Reporter<'a>) -> Self {
-        let Resources { threads, memory } =
-            Resources::new(&reporter.args.resources, reporter.process);
+        let Resources { threads, memory } = Resources::new(&reporter.args.resources);
         Self {
             reporter,
             threads,

@@ -1,43 +1,39 @@
 //! `halfway verify`.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 
-use crate::format::paths;
 use crate::format::record::Record;
-use crate::{Limits, Objective, Status, check};
+use crate::{Certificate, Limits, Objective, Plan, Status, check};
 
 use super::args::VerifyArgs;
 use super::exit::{Exit, Failure};
 use super::input::Input;
 use super::process::Process;
+use super::scenario::Loaded;
 use super::{memory, records, scenario};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
 
 pub fn run(args: &VerifyArgs, process: &'static Process) -> Result<(), Failure> {
     let input = Input::new(args.file.as_deref());
-    match &args.scenario {
-        Some(scenario) => check_paths(&input, &Input::new(Some(scenario)), args, process),
+    match &args.instance.scenario {
+        Some(scenario) => check_plan(&input, scenario, args, process),
         None => check_records(&input, args, process),
     }
 }
 
-fn check_paths(
+fn check_plan(
     input: &Input<'_>,
-    scenario: &Input<'_>,
+    scenario: &Path,
     args: &VerifyArgs,
     process: &'static Process,
 ) -> Result<(), Failure> {
-    let mut plan = input.read(process, None, |source| paths::read(source))?;
-    let agents = args
-        .agents
-        .map(usize::from)
-        .or(plan.positions().next().map(<[_]>::len));
-    let puzzle = scenario::load(scenario, args.map.as_deref(), agents, None, process)?.puzzle;
-    let puzzle = scenario::under_rules(puzzle, &args.rules)?;
+    let room = memory::room(args.memory_limit);
+    let (Loaded { puzzle, .. }, plan) =
+        scenario::load_with_plan(input, scenario, &args.instance, room, process)?;
     let agents = puzzle.starts().len();
-    plan.trim_final_waits();
     let verdict = match check::plan(&puzzle.into(), &plan) {
         Ok(()) => format!(
             "ok: agents={agents} makespan={} sum_of_costs={}",
@@ -61,16 +57,17 @@ fn check_records(
     args: &VerifyArgs,
     process: &'static Process,
 ) -> Result<(), Failure> {
-    let limits = args.proofs.then(|| {
-        let limits = Limits::new()
-            .time(args.time_limit.unwrap_or(DEFAULT_TIME_LIMIT))
-            .cancel(process.signals.cancel());
-        limits.memory(
-            memory::for_solvers(args.memory_limit, 1, &process.console).unwrap_or(usize::MAX),
-        )
-    });
-    for record in records::read(input, None, process)? {
+    let memory = memory::for_command(args.memory_limit, 1).unwrap_or(usize::MAX);
+    let limits = Limits::new()
+        .time(args.time_limit.unwrap_or(DEFAULT_TIME_LIMIT))
+        .cancel(process.signals.cancel());
+    for record in records::read(input, None, memory::room(args.memory_limit), process)? {
         let (number, record) = record?;
+        let limits = (args.proofs).then(|| {
+            limits
+                .clone()
+                .memory(memory.saturating_sub(held_by(&record)))
+        });
         let plan = match record.claim.length {
             Some(length) => format!("a legal plan of length {length}"),
             None => format!("no plan: its status is {}", record.claim.status),
@@ -92,6 +89,13 @@ fn check_records(
             .write(|output| writeln!(output, "record {number}: {verdict}"))?;
     }
     Ok(())
+}
+
+/// About the memory that a record holds while its proof is checked.
+fn held_by(record: &Record) -> usize {
+    let proof = record.certificate.iter().flatten().map(Certificate::bytes);
+    let plan = record.claim.plan.iter().map(Plan::bytes);
+    record.puzzle.grid().bytes() + proof.chain(plan).sum::<usize>()
 }
 
 fn check_proofs(record: &Record, limits: &Limits) -> Result<(), String> {

@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::hint::{Dialect, Hint};
+use super::lookalike::Format;
+
 /// Bytes of the offending line that are kept on each side of the fault. Fewer are shown.
 const CONTEXT: usize = 400;
 /// A cause can quote a value of any length.
@@ -39,7 +42,7 @@ struct Details {
     cause: String,
     /// Part of the line, and the bytes of it that are at fault.
     excerpt: Option<(String, Range<usize>)>,
-    hints: Vec<String>,
+    hints: Vec<Hint>,
 }
 
 impl InputError {
@@ -80,13 +83,28 @@ impl InputError {
     pub(super) fn suspecting(self, text: &str) -> Self {
         // The first stands for bytes that are not UTF-8, and UTF-16 without its mark is full of the second.
         let is_spoilt = text.contains([char::REPLACEMENT_CHARACTER, '\0']);
-        let is_news = !self.0.hints.iter().any(|hint| hint == ENCODING_HINT);
+        let is_news = !self.0.hints.contains(&ENCODING_HINT.into());
         self.with_hint((is_spoilt && is_news).then_some(ENCODING_HINT))
     }
 
-    pub(super) fn with_hint(mut self, hint: Option<impl Into<String>>) -> Self {
+    pub(super) fn with_hint(mut self, hint: Option<impl Into<Hint>>) -> Self {
         self.0.hints.extend(hint.map(Into::into));
         self
+    }
+
+    /// Says what the file is, if its `opening` shows that it is not in the `expected` format.
+    pub(super) fn mistaken(self, expected: Format, opening: &str) -> Self {
+        match Format::of_opening(opening).filter(|&format| format != expected) {
+            Some(Format::Foreign(noun)) => {
+                let cause = format!("this looks like {noun}, which halfway does not read");
+                Self::new(1, cause)
+            }
+            format => self.with_hint(format.map(Hint::Lookalike)),
+        }
+    }
+
+    pub(super) fn cause(&self) -> &str {
+        &self.0.cause
     }
 
     /// The number of the line at fault, from 1.
@@ -96,6 +114,12 @@ impl InputError {
 
     /// Several lines for a person: the file and line, the cause, the offending text and any hint.
     pub fn report(&self, file: &str) -> String {
+        self.report_in(file, &Dialect::COMMAND)
+    }
+
+    /// The same, with hints in another program's words. Not part of the API.
+    #[doc(hidden)]
+    pub fn report_in(&self, file: &str, dialect: &Dialect) -> String {
         let Details {
             line,
             cause,
@@ -113,7 +137,11 @@ impl InputError {
                 .primary_title(format!("{file}:{line}: {cause}")),
         )
         .elements(snippet)
-        .elements(hints.iter().map(|hint| Level::HELP.message(hint)));
+        .elements(
+            hints
+                .iter()
+                .map(|hint| Level::HELP.message(hint.worded(dialect))),
+        );
         Renderer::plain().render(&[report])
     }
 }
@@ -137,7 +165,7 @@ impl fmt::Display for InputError {
         };
         hints
             .iter()
-            .try_for_each(|hint| write!(formatter, "; {hint}"))
+            .try_for_each(|hint| write!(formatter, "; {}", hint.worded(&Dialect::COMMAND)))
     }
 }
 

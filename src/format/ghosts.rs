@@ -11,6 +11,7 @@ use std::io::{self, Read, Write};
 
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use super::lookalike::Format;
+use super::rows::BOARD_LIMIT;
 use super::{InputError, ReadError, statement};
 use crate::board::{Cell, Grid};
 use crate::model::MapfPuzzle;
@@ -56,6 +57,7 @@ pub fn write(mut output: impl Write, puzzle: &MapfPuzzle) -> io::Result<()> {
 pub struct Reader<R> {
     lines: Lines<R>,
     is_first_case: bool,
+    has_terminator: bool,
     is_strict: bool,
     ended: bool,
 }
@@ -66,6 +68,7 @@ impl<R: Read> Reader<R> {
         Self {
             lines: Lines::new(input, PUZZLE_LINE),
             is_first_case: true,
+            has_terminator: false,
             is_strict: false,
             ended: false,
         }
@@ -75,6 +78,25 @@ impl<R: Read> Reader<R> {
     #[must_use]
     pub fn strict(self, is_strict: bool) -> Self {
         Self { is_strict, ..self }
+    }
+
+    pub(crate) fn has_terminator(&self) -> bool {
+        self.has_terminator
+    }
+
+    /// After the last case, a warning at any text that follows `0 0 0`. It reads on to that text, or
+    /// to the end of the input.
+    pub fn unread_text(&mut self) -> Option<InputError> {
+        while self.has_terminator {
+            self.has_terminator = matches!(self.lines.advance(), Ok(true));
+            let line = self.lines.last();
+            if !line.is_blank() {
+                return Some(
+                    line.error("this follows `0 0 0`, which ends the input, so it is ignored"),
+                );
+            }
+        }
+        None
     }
 
     fn read_case(&mut self) -> Result<Option<MapfPuzzle>, ReadError> {
@@ -113,15 +135,10 @@ impl<R: Read> Reader<R> {
     fn read_header(&mut self) -> Result<Option<Header>, ReadError> {
         while let Some(line) = self.lines.next()? {
             if !line.is_blank() {
-                let is_first = std::mem::take(&mut self.is_first_case);
-                let hint = || match is_first {
-                    true => Format::Ghosts.redirection(line),
-                    false => line
-                        .text
-                        .contains('#')
-                        .then_some("the maze above may have more rows than its header says"),
-                };
-                let header = Header::read(line).map_err(|error| error.with_hint(hint()))?;
+                let hint = (!self.is_first_case && line.text.contains('#'))
+                    .then_some("the maze above may have more rows than its header says");
+                let header = Header::read(line).map_err(|error| error.with_hint(hint))?;
+                (self.is_first_case, self.has_terminator) = (false, header.is_none());
                 if self.is_strict && header.is_none() {
                     statement::check_end(&mut self.lines)?;
                 }
@@ -142,7 +159,9 @@ impl<R: Read> Iterator for Reader<R> {
         let case = if self.ended {
             None
         } else {
-            self.read_case().transpose()
+            let case = self.read_case();
+            case.map_err(|error| self.lines.mistaken(Format::Ghosts, error))
+                .transpose()
         };
         self.ended = !matches!(case, Some(Ok(_)));
         case
@@ -166,9 +185,8 @@ impl Header {
             return Err(line
                 .error("expected three numbers: the width, the height and the number of ghosts"));
         };
-        let board_limit = "2048 x 2048 for a board";
-        let width = width.number_within("the width", MapfPuzzle::MAX_SIDE, board_limit)?;
-        let height = height.number_within("the height", MapfPuzzle::MAX_SIDE, board_limit)?;
+        let width = width.number_within("the width", MapfPuzzle::MAX_SIDE, BOARD_LIMIT)?;
+        let height = height.number_within("the height", MapfPuzzle::MAX_SIDE, BOARD_LIMIT)?;
         let ghosts = ghosts
             .number_within("the number of ghosts", MAX_GHOSTS, "26 pieces for ghosts")?
             .into();

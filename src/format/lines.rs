@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::lookalike::{Format, OPENING_BYTES};
 use super::{InputError, ReadError};
 
 const READ_SIZE: usize = 32 << 10;
@@ -83,6 +84,10 @@ pub(super) struct Lines<R> {
     last: KeptLine,
     /// The byte that ended the last line; `None` if that line was refused before its end.
     last_end: Option<u8>,
+    /// Whether the last line is to be returned again.
+    is_put_back: bool,
+    /// The first text that was decoded, by which a file in another format is recognised.
+    opening: String,
 }
 
 impl<R: Read> Lines<R> {
@@ -98,6 +103,8 @@ impl<R: Read> Lines<R> {
             limit,
             last: KeptLine::default(),
             last_end: Some(b'\n'),
+            is_put_back: false,
+            opening: String::new(),
         }
     }
 
@@ -114,6 +121,29 @@ impl<R: Read> Lines<R> {
     /// An error at the end of the input.
     pub fn error_at_end(&self, cause: impl Into<String>) -> ReadError {
         InputError::new(self.last.number.max(1), cause).into()
+    }
+
+    pub fn opening(&self) -> &str {
+        &self.opening
+    }
+
+    /// Adds to `error` what the file is, if it is not in the `expected` format.
+    pub fn mistaken(&mut self, expected: Format, error: ReadError) -> ReadError {
+        let ReadError::Input(error) = error else {
+            return error;
+        };
+        // The decoder's first read is of only three bytes, and `{` alone tells too little.
+        while self.opening.len() <= 3 && self.opening.starts_with('{') {
+            if !matches!(self.advance(), Ok(true)) {
+                break;
+            }
+        }
+        error.mistaken(expected, &self.opening).into()
+    }
+
+    /// Has the last line come next, for another reader to take.
+    pub fn put_back(&mut self) {
+        self.is_put_back = true;
     }
 
     /// The next line, with plain spaces for hard ones.
@@ -141,14 +171,22 @@ impl<R: Read> Lines<R> {
 
     /// Reads a line as it stands. Returns whether there was one.
     pub fn advance(&mut self) -> Result<bool, ReadError> {
+        if std::mem::take(&mut self.is_put_back) {
+            return Ok(true);
+        }
         let text = &mut self.last.text;
         text.clear();
         let mut is_skipping = self.last_end.is_none();
         loop {
+            let is_fresh = self.input.buffer().is_empty();
             let ready = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 ready => ready?,
             };
+            if is_fresh && self.opening.len() < OPENING_BYTES {
+                let first = &ready[..ready.len().min(OPENING_BYTES)];
+                self.opening.push_str(&String::from_utf8_lossy(first));
+            }
             let length = memchr::memchr2(b'\n', b'\r', ready).unwrap_or(ready.len());
             let end = ready.get(length).copied();
             let is_second_half = length == 0 && (self.last_end, end) == (Some(b'\r'), Some(b'\n'));

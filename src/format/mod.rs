@@ -4,17 +4,24 @@
 //! line ends, and with non-breaking spaces for spaces. Readers of several cases are iterators that
 //! read no further than the case they return, and end after their first error.
 
+pub mod course;
 mod error;
 pub mod export;
 pub mod ghosts;
+mod hint;
+pub(crate) mod instance;
 pub mod jump;
 mod lines;
 mod lookalike;
 pub mod movingai;
 mod passage;
 pub mod paths;
-mod plan;
+mod placement;
+pub(crate) mod plan;
 pub mod record;
+pub(crate) mod room;
+mod routes;
+mod rows;
 pub mod solitaire;
 mod statement;
 mod wording;
@@ -22,6 +29,6 @@ mod words;
 pub mod yaml;
 
 pub use error::{InputError, ReadError};
-#[doc(hidden)]
-pub use lookalike::Format;
 pub use plan::read_plan;
+#[doc(hidden)]
+pub use {hint::Dialect, lookalike::Format, plan::NamedPlan, plan::read_named_plan};

@@ -3,12 +3,12 @@
 use std::io::{self, Read, Write};
 
 use super::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
+use super::lookalike::Format;
+use super::room::Room;
+use super::routes::{Layout, Routes};
 use super::{InputError, ReadError};
 use crate::board::Cell;
-use crate::model::{Plan, Rows};
-
-/// As many cells as 512 MiB of the shortest, `(0,0),`, would be.
-const MAX_CELLS: usize = (512 << 20) / 6;
+use crate::model::Plan;
 
 /// Writes a line for each position of `plan`, such as `0:(0,0),(2,0),`.
 pub fn write(mut output: impl Write, plan: &Plan) -> io::Result<()> {
@@ -34,17 +34,9 @@ pub(super) fn write_by_agent(mut output: impl Write, plan: &Plan) -> io::Result<
     Ok(())
 }
 
-/// What each line of a file lists.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    /// `0:(x,y),(x,y),`
-    ByStep,
-    /// `Agent 0: (row,column)->(row,column)->`
-    ByAgent,
-}
-
 impl Layout {
-    /// The layout and the number of a line that lists cells, and where those begin.
+    /// The layout and the number of a line that lists cells, and where those begin: `0:(x,y),(x,y),` or
+    /// `Agent 0: (row,column)->(row,column)->`.
     fn of(line: Line<'_>) -> Option<(Self, &str, usize)> {
         let Some((label, rest)) = line
             .text
@@ -82,60 +74,41 @@ impl Layout {
 /// `Agent 0: (row,column)->(row,column)->` for the agents. Either count from 0, and other lines are
 /// skipped. A cell may have a heading, which is ignored. The plan is unchecked, and keeps any waits at its end.
 pub fn read(input: impl Read) -> Result<Plan, ReadError> {
+    read_within(input, Room::ANY)
+}
+
+pub(super) fn read_within(input: impl Read, room: Room) -> Result<Plan, ReadError> {
     let mut lines = Lines::new(input, PUZZLE_LINE);
-    let (mut rows, mut cells, mut longest) = (Rows::default(), Vec::new(), 0);
-    let (mut file_layout, mut opening) = (None, None::<KeptLine>);
+    let (mut routes, mut cells, mut opening) = (None, Vec::new(), None::<KeptLine>);
     while let Some(line) = lines.next()? {
         let Some((layout, number, first)) = Layout::of(line) else {
             opening = opening.or_else(|| (!line.is_blank()).then(|| line.to_kept()));
             continue;
         };
-        let expected = *file_layout.get_or_insert(layout);
-        if layout != expected || number.parse() != Ok(rows.len()) {
+        let routes = routes.get_or_insert_with(|| Routes::new(layout));
+        if layout != routes.layout || number.parse() != Ok(routes.len()) {
             let cause = format!(
                 "expected {0} {1}: {0}s count 0, 1, 2, ...",
-                expected.noun(),
-                rows.len()
+                routes.layout.noun(),
+                routes.len()
             );
             return Err(line.error_at(0..first - 1, cause).into());
         }
+        cells.clear();
         read_cells(line, first, &mut cells)?;
-        longest = longest.max(cells.len());
-        if longest * (rows.len() + 1) > MAX_CELLS {
-            return Err(line
-                .error("this plan is past the limit of 512 MiB for one record")
-                .into());
+        if layout == Layout::ByAgent {
+            cells.iter_mut().for_each(|cell| *cell = cell.transposed());
         }
-        rows.try_reserve(cells.len()).map_err(io::Error::other)?;
-        rows.push(cells.drain(..));
+        routes.push(&cells, room).map_err(|it| line.error(it))?;
     }
     let no_plan =
         "there is no plan, whose lines look like `0:(0,0),(2,0),` or `Agent 0: (0,0)->(0,1)->`";
-    match (file_layout, opening) {
-        (Some(Layout::ByStep), _) => Ok(Plan {
-            positions: rows,
-            hops: None,
-        }),
-        (Some(Layout::ByAgent), _) => Ok(Plan {
-            positions: by_step(&rows, longest)?,
-            hops: None,
-        }),
-        (None, Some(line)) => Err(line.as_line().error(no_plan).into()),
-        (None, None) => Err(lines.error_at_end(no_plan)),
-    }
-}
-
-/// An agent stays where its route ends. Its cells were read as `(row,column)`.
-fn by_step(routes: &Rows, times: usize) -> io::Result<Rows> {
-    let mut positions = Rows::default();
-    positions
-        .try_reserve(routes.len() * times)
-        .map_err(io::Error::other)?;
-    for time in 0..times {
-        let cells = routes.iter().map(|route| route[time.min(route.len() - 1)]);
-        positions.push(cells.map(|cell| Cell::new(cell.y, cell.x)));
-    }
-    Ok(positions)
+    let error = match (routes, opening) {
+        (Some(routes), _) => return routes.into_plan().map_err(|it| lines.error_at_end(it)),
+        (None, Some(line)) => line.as_line().error(no_plan).into(),
+        (None, None) => lines.error_at_end(no_plan),
+    };
+    Err(lines.mistaken(Format::Paths, error))
 }
 
 fn read_cells(line: Line<'_>, first: usize, cells: &mut Vec<Cell>) -> Result<(), InputError> {

@@ -85,8 +85,7 @@ impl<R: Read> Reader<R> {
         match line {
             Some(line) => self.cases.take_line(line),
             None => self.cases.finish(),
-        }
-        .map_err(|error| error.with_hint(self.cases.redirection))?;
+        }?;
         Ok(line.is_some())
     }
 }
@@ -98,7 +97,10 @@ impl<R: Read> Iterator for Reader<R> {
         while self.cases.ready.is_empty() && !self.ended {
             let more = self.read_line();
             self.ended = !matches!(more, Ok(true));
-            self.error = more.err();
+            self.error = more.err().map(|error| match self.cases.finished {
+                0 => self.lines.mistaken(Format::Solitaire, error),
+                _ => error,
+            });
         }
         self.cases
             .ready
@@ -120,7 +122,6 @@ struct Cases {
     count: Option<(u64, KeptLine)>,
     /// The last line that had numbers; none before the first.
     last_line: Option<KeptLine>,
-    redirection: Option<&'static str>,
     is_strict: bool,
 }
 
@@ -134,7 +135,6 @@ impl Cases {
             finished: 0,
             count: None,
             last_line: None,
-            redirection: None,
             is_strict: false,
         }
     }
@@ -146,12 +146,9 @@ impl Cases {
         };
         let is_first = self.last_line.is_none();
         self.last_line.get_or_insert_default().copy_from(line);
-        if is_first {
-            self.redirection = Format::Solitaire.redirection(line);
-            if words.next().is_none() {
-                self.count = Some((first_word.number("the number of cases")?, line.to_kept()));
-                return Ok(());
-            }
+        if is_first && words.next().is_none() {
+            self.count = Some((first_word.number("the number of cases")?, line.to_kept()));
+            return Ok(());
         }
         if self.is_strict {
             statement::check_position(line)?;
@@ -208,7 +205,7 @@ impl Cases {
             );
             self.ready
                 .push_back(puzzle.map_err(|error| word.error(error.to_string()))?);
-            (self.numbers, self.finished, self.redirection) = (0, self.finished + 1, None);
+            (self.numbers, self.finished) = (0, self.finished + 1);
         }
         Ok(())
     }

@@ -55,6 +55,18 @@ pub(super) fn in_plain_words(message: &str) -> String {
     }
 }
 
+/// Whether `typed` is `name` in any letter case, with `-` and `_` alike.
+pub(super) fn is_spelling_of(name: &str, typed: &str) -> bool {
+    let plain = |mark: u8| {
+        if mark == b'_' {
+            b'-'
+        } else {
+            mark.to_ascii_lowercase()
+        }
+    };
+    name.bytes().map(plain).eq(typed.bytes().map(plain))
+}
+
 /// The one of `choices` that has this `name`, or what is wrong. `what` says what they are.
 pub(super) fn choose<T: Copy>(
     what: &str,
@@ -63,7 +75,7 @@ pub(super) fn choose<T: Copy>(
     name_of: fn(T) -> &'static str,
 ) -> Result<T, String> {
     let names = choices.iter().map(|&choice| name_of(choice));
-    match names.clone().position(|known| known == name) {
+    match names.clone().position(|known| is_spelling_of(known, name)) {
         Some(index) => Ok(choices[index]),
         None => Err(format!(
             "the {what} \"{name:.80}\" is none of {}",

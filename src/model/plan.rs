@@ -66,6 +66,12 @@ impl Plan {
         route
     }
 
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        let all = self.hops.iter().chain([&self.positions]);
+        all.map(|it| Rows::bytes(it.len(), it.cell_count())).sum()
+    }
+
     pub(crate) fn pieces(&self) -> usize {
         self.positions().next().map_or(0, <[Cell]>::len)
     }
@@ -116,6 +122,21 @@ pub(crate) struct Rows {
 impl Rows {
     pub fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    /// The memory of so many rows, with so many cells in all.
+    pub fn bytes(rows: usize, cells: usize) -> usize {
+        rows * size_of::<usize>() + cells * size_of::<Cell>()
+    }
+
+    /// Puts the cell at `order[i]` of each row in place `i`. All rows must have those.
+    pub fn rearrange(&mut self, order: &[usize]) {
+        if !order.is_empty() {
+            for row in self.cells.chunks_exact_mut(order.len()) {
+                let cells = Vec::from_iter(order.iter().map(|&place| row[place]));
+                row.copy_from_slice(&cells);
+            }
+        }
     }
 
     pub fn cell_count(&self) -> usize {

@@ -105,6 +105,19 @@ pub struct Certificate {
     pub sum_lower_bound: Option<SumProof>,
 }
 
+impl Certificate {
+    /// About the memory that its longest lists hold.
+    pub(crate) fn bytes(&self) -> usize {
+        match self.sum_lower_bound.as_ref().map(|proof| &proof.0) {
+            Some(SumArgument::Tolls { tolls, .. }) => size_of_val(&tolls[..]),
+            Some(SumArgument::Cores { cores, .. }) => {
+                (cores.iter().map(|core| 32 + size_of_val(&core[..]))).sum()
+            }
+            _ => 0,
+        }
+    }
+}
+
 impl From<Proof> for Certificate {
     fn from(lower_bound: Proof) -> Self {
         Self {

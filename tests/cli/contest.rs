@@ -10,7 +10,7 @@ fn all_algorithms_give_the_judges_output() {
     for algorithm in ["auto", "bfs", "bidirectional"] {
         let ghosts = answers(
             &format!("ghosts --algorithm {algorithm}"),
-            format!("{MAZE}{DEAD_END}0 0 0\nignored"),
+            format!("{MAZE}{DEAD_END}0 0 0\n"),
         );
         assert_eq!(ghosts, "6\n-1\n");
         assert_eq!(

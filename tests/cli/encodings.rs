@@ -43,12 +43,12 @@ fn every_reader_gives_the_clean_files_result() {
             file("examples/depot.map"),
         ),
         (
-            format!("verify --scen {scenario}"),
+            format!("verify --agents 3 --scen {scenario}"),
             fs::read_to_string(&paths).unwrap(),
         ),
         (
             format!(
-                "verify --scen - --map examples/depot.map {}",
+                "verify --agents 3 --scen - --map examples/depot.map {}",
                 paths.display()
             ),
             file(scenario),

@@ -181,3 +181,34 @@ fn what_does_not_fit_is_refused_and_the_rest_is_kept() {
         (2, 1)
     );
 }
+
+#[test]
+fn a_table_keeps_every_digit_of_an_id() {
+    for id in [
+        "123456789012345678901234567890",
+        "-0.10000000000000000000001",
+    ] {
+        let record = record()
+            .to_string()
+            .replacen('{', &format!("{{\"id\":{id},"), 1);
+        assert!(answers("export csv", record).contains(&format!("\n3,{id},")));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_submission_must_be_for_the_scenarios_own_map() {
+    let folder = crate::Folder::new("export-other-map");
+    let setup = "mv hall.scen hall-even-1.scen && mkdir copy open && cp hall.map copy \
+        && tr @ . < hall.map > open/hall.map && cp hall.map yard.map";
+    folder.expect(setup, 0, "");
+    for (map, code, words) in [
+        ("copy/hall.map", 0, "solution_plan"),
+        ("open/hall.map", 2, "is not the tracker's map"),
+        ("yard.map", 2, "is not the tracker's map"),
+    ] {
+        let solve = format!("halfway mapf hall-even-1.scen --map {map} --json");
+        let script = format!("{solve} | halfway solve --resume | halfway export tracker");
+        folder.expect(&script, code, words);
+    }
+}

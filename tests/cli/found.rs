@@ -65,12 +65,12 @@ fn another_map_is_a_warning_and_leads_an_error() {
     );
     let fits = run(&mapf, &scenario);
     assert!(
-        fits.stdout.starts_with(SOLVED) && fits.stderr.lines().count() == 1,
+        fits.stdout.starts_with(SOLVED) && fits.stderr.matches("warning: ").count() == 1,
         "{}",
         fits.stderr
     );
     let in_a_wall = run(&mapf, scenario.replace("3\t0\t1", "3\t0\t0"));
-    for (run, beginning) in [(&fits, "warning: --map "), (&in_a_wall, "error: --map ")] {
+    for (run, beginning) in [(&fits, "warning: "), (&in_a_wall, "error: ")] {
         let first = run.stderr.lines().next().unwrap();
         assert!(
             first.starts_with(beginning) && first.ends_with("the scenario names, \"yard.map\""),
@@ -81,6 +81,7 @@ fn another_map_is_a_warning_and_leads_an_error() {
         in_a_wall
             .stderr
             .contains("the start of agent 0, (0,0), is blocked")
+            && !in_a_wall.stderr.contains("swapping")
     );
 }
 
@@ -109,7 +110,7 @@ fn each_place_tried_for_a_map_is_listed_once() {
         .split_once("none of ")
         .unwrap()
         .1
-        .split_once(';')
+        .split_once('\n')
         .unwrap()
         .0
         .split(", ");

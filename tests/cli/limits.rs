@@ -73,7 +73,7 @@ fn a_record_that_is_one_huge_string_or_nest_does_not_end_the_process() {
         );
         let (code, output) = capped(&source, "verify", 200);
         assert!(
-            code == Some(2) && output.contains("not enough memory"),
+            code == Some(2) && output.contains("past the limit of memory"),
             "{output}"
         );
     }

@@ -1,6 +1,8 @@
 //! The command, run as users run it.
 
 mod bad_input;
+#[cfg(unix)]
+mod brought;
 mod contest;
 #[cfg(unix)]
 mod docs;
@@ -13,7 +15,11 @@ mod jump;
 mod limits;
 mod manual;
 mod mapf;
+#[cfg(target_os = "linux")]
+mod memory;
 mod objectives;
+#[cfg(unix)]
+mod outputs;
 #[cfg(unix)]
 mod process;
 mod proofs;
@@ -65,11 +71,22 @@ impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
-            code: output.status.code().unwrap(),
+            code: output
+                .status
+                .code()
+                .unwrap_or_else(|| died_by(output.status)),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }
     }
+}
+
+/// Minus the signal's number, as Python has it.
+fn died_by(_status: std::process::ExitStatus) -> i32 {
+    #[cfg(unix)]
+    return -std::os::unix::process::ExitStatusExt::signal(&_status).unwrap();
+    #[cfg(not(unix))]
+    unreachable!("only a signal leaves no exit code")
 }
 
 fn finish(child: Child) -> Run {
@@ -102,6 +119,49 @@ fn scratch_folder(name: &str) -> PathBuf {
         .strip_prefix(env!("CARGO_MANIFEST_DIR"))
         .unwrap_or(&folder)
         .into()
+}
+
+/// A folder of files, in which shell commands are run with `halfway` on the path.
+struct Folder(PathBuf);
+
+impl Folder {
+    /// With `hall.scen` on `hall.map`, in which two agents pass at a niche: makespan 6 and sum 11.
+    fn new(name: &str) -> Self {
+        let folder = Self(scratch_folder(name));
+        folder.put(
+            "hall.map",
+            "type octile\nheight 2\nwidth 5\nmap\n@@.@@\n.....\n",
+        );
+        let rows = "0 hall.map 5 2 0 1 4 1 4\n0 hall.map 5 2 4 1 0 1 4\n";
+        folder.put("hall.scen", format!("version 1\n{rows}"));
+        folder
+    }
+
+    fn put(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.0.join(name), contents).unwrap();
+    }
+
+    fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.join(name)).unwrap()
+    }
+
+    fn sh(&self, script: &str) -> Run {
+        let programs = Path::new(HALFWAY).parent().unwrap().display();
+        let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).env("PATH", path);
+        shell.current_dir(&self.0).output().unwrap().into()
+    }
+
+    /// Runs `script`, which must exit with `code` and say `words` on either stream.
+    #[track_caller]
+    fn expect(&self, script: &str, code: i32, words: &str) -> Run {
+        let run = self.sh(script);
+        let said = format!("{}{}", run.stdout, run.stderr);
+        let is_right = run.code == code && said.contains(words);
+        assert!(is_right, "`{script}` gave {}:\n{said}", run.code);
+        run
+    }
 }
 
 /// An open room with 26 ghosts, which no breadth-first search can finish.

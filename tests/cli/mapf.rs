@@ -246,7 +246,7 @@ fn bad_maps_name_the_line() {
             MAP.replace(".....", "...."),
             "hall.map:6: this row has 4 cells, but the map is 5 wide",
         ),
-        (MAP.replace('T', "#"), "hall.map:7: '#' is neither free"),
+        (MAP.replace('T', "X"), "hall.map:7: 'X' is neither free"),
         (
             MAP.replace("width 5\n", ""),
             "hall.map:3: `height` and `width` must both come before `map`",
@@ -277,7 +277,7 @@ fn paths_are_written_whole_and_verified() {
         written.starts_with("0:(0,1),(4,1),\n1:") && written.ends_with("\n6:(4,1),(0,1),\n"),
         "{written}"
     );
-    assert_eq!(run(&format!("{mapf} --max-moves 2"), "").code, 0);
+    assert_eq!(run(&format!("{mapf} --max-moves 2"), "").code, 4);
     assert_eq!(
         (
             fs::read_to_string(&paths).unwrap(),

@@ -46,7 +46,7 @@ fn each_answer_comes_before_more_input_even_amid_the_next_case() {
 
 #[test]
 fn a_signal_ends_a_search_after_writing_what_is_known() {
-    for (name, code) in [("INT", 130), ("TERM", 143)] {
+    for (name, code) in [("INT", -2), ("TERM", 143)] {
         let mut child = spawn("ghosts --algorithm bfs --threads 1");
         assert_eq!(ask(&mut child, &format!("{MAZE}{}{MAZE}", crowd())), "6\n");
         signal(&child, name);
@@ -66,7 +66,7 @@ fn a_signal_ends_a_wait_for_input() {
     assert_eq!(ask(&mut child, MAZE), "6\n");
     let _still_open = child.stdin.take();
     signal(&child, "INT");
-    assert_eq!(finish(child).code, 130);
+    assert_eq!(finish(child).code, -2);
 }
 
 #[test]
@@ -82,16 +82,26 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
-    let full = std::fs::File::create("/dev/full").unwrap();
-    let output = Command::new(HALFWAY)
-        .args(["ghosts", "examples/ghosts.txt"])
-        .stdout(full)
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(
-        output
-            .stderr
-            .starts_with(b"error: cannot write the output: ")
-    );
+    for args in [
+        "ghosts examples/ghosts.txt",
+        "--help",
+        "--version",
+        "help mapf",
+    ] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let mut command = Command::new(HALFWAY);
+        let output = command.args(args.split(' ')).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{args}");
+        let message = b"error: cannot write the output: ";
+        assert!(output.stderr.starts_with(message), "{args}");
+    }
+}
+
+#[test]
+fn the_terminator_ends_a_run_whose_input_stays_open() {
+    let mut child = spawn("ghosts");
+    assert_eq!(ask(&mut child, &format!("{MAZE}0 0 0\n")), "6\n");
+    let _still_open = child.stdin.take();
+    let run = finish(child);
+    assert_eq!((run.code, &*run.stderr), (0, ""));
 }

@@ -157,3 +157,42 @@ fn unreadable_records_are_refused() {
     assert_refused("verify", MAZE, 1, "`halfway ghosts`");
     assert_eq!(run("verify", "\n").code, 2);
 }
+
+#[test]
+fn every_figure_is_checked_or_refused() {
+    let jump = answers("jump examples/frogs.toml --json", "");
+    let unsolvable = answers("ghosts --json", DEAD_END);
+    for (record, more, code, words) in [
+        (FORMAT_1, r#""sum_lower_bound":2"#, 0, "ok: "),
+        (FORMAT_1, r#""sum_lower_bound":3"#, 1, "sum is only 2"),
+        (FORMAT_1, r#""sum_lower_bound":-1"#, 2, "a whole number"),
+        (FORMAT_1, r#""sum_horizon":9"#, 1, "no sum_lower_bound"),
+        (
+            FORMAT_1,
+            r#""sum_lower_bound":2,"sum_horizon":1"#,
+            1,
+            "length is 2",
+        ),
+        (FORMAT_1, r#""hops":[[[9,9]]]"#, 1, "no piece jumps"),
+        (&jump, r#""sum_of_costs":1"#, 1, "sum_of_costs is 1"),
+        (&jump, r#""sum_lower_bound":1"#, 1, "no sum of costs"),
+        (&unsolvable, r#""sum_lower_bound":1"#, 1, "is unsolvable"),
+        (&unsolvable, r#""hops":[]"#, 2, "no `plan`"),
+    ] {
+        let run = run("verify", record.replacen('{', &format!("{{{more},"), 1));
+        let said = run.stdout + &run.stderr;
+        assert!(run.code == code && said.contains(words), "{more}: {said}");
+    }
+    let proof = r#"{"sum_lower_bound":2,"proof":{"lower_bound":{"by":"distance","piece":0}},"#;
+    let run = run("verify --proofs", FORMAT_1.replacen('{', proof, 1));
+    assert!(run.code == 1 && run.stdout.contains("no argument for the sum"));
+}
+
+#[test]
+fn a_resumed_record_keeps_its_source() {
+    let first = answers("mapf examples/carts.yaml --json", "");
+    let source = |args| record(args, &first)["source"].clone();
+    let original = serde_json::from_str::<Value>(&first).unwrap();
+    assert_eq!(source("solve --resume"), original["source"]);
+    assert_eq!(source("solve"), json!({"file": "<stdin>"}));
+}

@@ -1,4 +1,4 @@
-//! Files that the first release wrote or read. They must always verify, draw and solve, so they never change.
+//! Files that released versions wrote or read. They must always verify, draw and solve, so they never change.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,7 +7,12 @@ use serde_json::Value;
 
 use crate::{answers, run, scratch_folder};
 
-const RECORDS: &str = include_str!("../released/records.jsonl");
+const RECORDS: &str = concat!(
+    include_str!("../released/records.jsonl"),
+    include_str!("../released/proofs.jsonl")
+);
+/// From b348eaf, which added proofs and rules to the records of 88f0a2f.
+const PROOFS: &str = include_str!("../released/proofs.jsonl");
 
 fn parsed(records: &str) -> Vec<Value> {
     records
@@ -34,6 +39,18 @@ fn records_of_every_status_and_both_families_verify() {
             "{verdict}"
         );
     }
+}
+
+#[test]
+fn proofs_of_every_kind_hold() {
+    let records = parsed(PROOFS);
+    let arguments = records
+        .iter()
+        .flat_map(|it| it["proof"].as_object().unwrap());
+    let kinds = BTreeSet::from_iter(arguments.map(|(key, it)| (key, it["by"].as_str())));
+    assert_eq!(kinds.len(), 6 + 4, "{kinds:?}");
+    let verdicts = answers("verify --proofs", PROOFS);
+    assert_eq!(verdicts.matches("the proof shows").count(), records.len());
 }
 
 #[test]
@@ -71,7 +88,8 @@ fn each_record_solves_again_to_the_same_puzzle_and_keys_within_its_bounds() {
             figure(&new, "lower_bound") <= figure(old, "length"),
             "{new}"
         );
-        if old["status"] == "optimal" || old["status"] == "unsolvable" {
+        let is_decided = old["status"] == "optimal" || old["status"] == "unsolvable";
+        if is_decided && old.get("proof").is_none() {
             assert_eq!(
                 (&new["status"], &new["length"]),
                 (&old["status"], &old["length"])

@@ -93,7 +93,11 @@ fn bad_files_name_the_line_and_the_cause() {
             "potentialGoals: [[0, 1]]",
             "asks for tasks to be assigned",
         ),
-        ("map:", "roadmap:", "the key `map` is missing"),
+        (
+            "map:",
+            "roadmap:",
+            "a roadmap of libMultiRobotPlanning, which halfway does not read",
+        ),
     ];
     for (old, new, message) in cases {
         let run = on_file("bad.yaml", "", HALL.replace(old, new));

@@ -7,7 +7,7 @@ use crate::format::record::Record;
 use crate::format::yaml::default_name;
 use crate::model::Plan;
 
-/// YAML takes no longer key.
+/// YAML takes a longer key only on a line of its own, after `?`.
 const MAX_KEY: usize = 1024;
 
 pub(super) fn write(mut output: impl Write, record: &Record, plan: &Plan) -> io::Result<()> {
@@ -31,18 +31,14 @@ pub(super) fn write(mut output: impl Write, record: &Record, plan: &Plan) -> io:
     )?;
     // The visualizer looks agents up by the input's names, where those can serve as keys.
     let keys = Vec::from_iter(record.names.iter().map(|name| quoted(name)));
-    let are_usable = keys.len() == plan.pieces()
-        && keys.iter().collect::<HashSet<_>>().len() == keys.len()
-        && keys.iter().all(|key| key.len() < MAX_KEY);
+    let are_usable =
+        keys.len() == plan.pieces() && keys.iter().collect::<HashSet<_>>().len() == keys.len();
     for agent in 0..plan.pieces() {
-        writeln!(
-            output,
-            "  {}:",
-            keys.get(agent)
-                .filter(|_| are_usable)
-                .cloned()
-                .unwrap_or(default_name(agent))
-        )?;
+        match keys.get(agent).filter(|_| are_usable) {
+            Some(key) if key.len() < MAX_KEY => writeln!(output, "  {key}:"),
+            Some(key) => writeln!(output, "  ? {key}\n  :"),
+            None => writeln!(output, "  {}:", default_name(agent)),
+        }?;
         for (time, cell) in plan.route_to_arrival(agent).iter().enumerate() {
             writeln!(
                 output,

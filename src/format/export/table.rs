@@ -22,17 +22,10 @@ const STATS: [&str; 10] = [
 
 pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> io::Result<()> {
     let Record { puzzle, claim, .. } = record;
-    let source = |role| {
-        record
-            .source
-            .iter()
-            .find(|(known, _)| known == role)
-            .map(|(_, name)| name.as_str())
-    };
-    let id = record
-        .id
-        .as_deref()
-        .map(|id| serde_json::from_str::<Value>(id).unwrap_or(id.into()));
+    let source = |role| record.source_file(role);
+    // Any but a string stays as it was written, since a number may have more digits than a float holds.
+    let id = (record.id.as_deref())
+        .map(|id| serde_json::from_str::<String>(id).map_or(id.into(), |it| field(&it.into())));
     let mapf = if let Puzzle::Mapf(puzzle) = puzzle {
         Some(puzzle)
     } else {
@@ -43,7 +36,7 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
         .filter(|&(piece, &kind)| piece == kind);
     let figures: [(&str, Value); 18] = [
         ("case", record.case.into()),
-        ("id", id.into()),
+        ("id", Value::Null),
         ("file", source("scenario").or(source("file")).into()),
         ("map", source("map").into()),
         ("rules", if mapf.is_some() { "mapf" } else { "jump" }.into()),
@@ -69,7 +62,14 @@ pub(super) fn write_row(output: impl Write, record: &Record, is_first: bool) -> 
     if is_first {
         table.write_record(figures.iter().chain(&stats).map(|(name, _)| name))?;
     }
-    table.write_record(figures.iter().chain(&stats).map(|(_, value)| field(value)))?;
+    let fields = figures
+        .iter()
+        .chain(&stats)
+        .map(|(name, value)| match *name {
+            "id" => id.clone().unwrap_or_default(),
+            _ => field(value),
+        });
+    table.write_record(fields)?;
     table.flush()
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use crate::format::movingai::map_stem;
 use crate::format::record::Record;
 use crate::model::{Plan, Puzzle};
 
@@ -50,6 +51,13 @@ pub(super) fn write_entry(
              and this record's `source` has none like it",
         )
     })?;
+    if let Some(map) = record.source_file("map")
+        && (map_stem(map) != map_name || record.source_file("in_place_of").is_some())
+    {
+        return Err(io::Error::other(format!(
+            "it was solved on {map:.200}, which is not the tracker's map {map_name:.200}"
+        )));
+    }
     let motions = Vec::from_iter((0..plan.pieces()).map(|agent| motions(plan, agent)));
     // The tracker charges 1 for an agent that never moves, and refuses a cost that differs from its own.
     let solution_cost = record
@@ -76,7 +84,7 @@ pub(super) fn write_entry(
 
 /// The parts of a scenario's name, `MAP-TYPE-NUMBER.scen`.
 fn instance_of(record: &Record) -> Option<(&str, &str, u32)> {
-    let (_, path) = record.source.iter().find(|(role, _)| role == "scenario")?;
+    let path = record.source_file("scenario")?;
     let mut parts = path
         .rsplit(['/', '\\'])
         .next()?
@@ -86,7 +94,8 @@ fn instance_of(record: &Record) -> Option<(&str, &str, u32)> {
     Some((map.strip_suffix(".map").unwrap_or(map), kind, number))
 }
 
-/// The initials of an agent's actions, with a count before each run of several.
+/// The initials of an agent's actions, with a count before each run of several. `u` is toward row 0,
+/// as the tracker takes it unless an entry sets `flip_up_down`.
 fn motions(plan: &Plan, agent: usize) -> String {
     let actions = Vec::from_iter(
         plan.route_to_arrival(agent)

@@ -17,10 +17,12 @@ use std::io::{self, Read, Write};
 
 use serde::Deserialize;
 use toml::Spanned;
+use toml_parser::lexer::TokenKind;
 
 use super::lines::SizeLimit;
 use super::lookalike::Format;
 use super::passage::{self, Passage};
+use super::room::Room;
 use super::wording::{choose, in_plain_words};
 use super::{InputError, ReadError};
 use crate::board::{Cell, Grid};
@@ -31,7 +33,9 @@ const FILE_LIMIT: SizeLimit = SizeLimit {
     bytes: 2 << 20,
     name: "2 MiB for a jump puzzle",
 };
-const KEYS: [&str; 5] = ["start", "goal", "directions", "chains", "jumps"];
+/// What the parser builds for a token at most: an event for a space or a comment, and a table for any other.
+const TOKEN_BYTES: [usize; 2] = [64, 1024];
+pub(super) const KEYS: [&str; 5] = ["start", "goal", "directions", "chains", "jumps"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,18 +52,38 @@ struct Keys {
 
 /// Reads one puzzle. Its pieces are numbered in reading order.
 pub fn read(input: impl Read) -> Result<JumpPuzzle, ReadError> {
-    Ok(puzzle_in(
-        Passage::file(&passage::read_file(input, FILE_LIMIT)?),
-        true,
-    )?)
+    read_within(input, true, Room::ANY)
 }
 
 /// Reads the rules and the start of a puzzle, whose goal is then its start. Any `goal` is ignored.
 pub fn read_start(input: impl Read) -> Result<JumpPuzzle, ReadError> {
-    Ok(puzzle_in(
-        Passage::file(&passage::read_file(input, FILE_LIMIT)?),
-        false,
-    )?)
+    read_within(input, false, Room::ANY)
+}
+
+pub(crate) fn read_within(
+    input: impl Read,
+    has_goal: bool,
+    room: Room,
+) -> Result<JumpPuzzle, ReadError> {
+    let text = passage::read_file(input, FILE_LIMIT)?;
+    let file = Passage::file(&text);
+    let puzzle = check_room(file, room).and_then(|()| puzzle_in(file, has_goal));
+    Ok(puzzle.map_err(|error| error.mistaken(Format::Jump, &text))?)
+}
+
+/// The parser builds a whole tree before any key can be refused, so its tokens are counted first.
+fn check_room(file: Passage<'_>, mut room: Room) -> Result<(), InputError> {
+    toml_parser::Source::new(file.text)
+        .lex()
+        .try_for_each(|token| {
+            let is_value = !matches!(
+                token.kind(),
+                TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment
+            );
+            let span = token.span().start()..token.span().end();
+            (room.take(TOKEN_BYTES[usize::from(is_value)] + 2 * span.len()))
+                .map_err(|cause| file.error(span, cause))
+        })
 }
 
 /// Writes a file that [`read`] takes. Rules at their defaults are left out.
@@ -143,7 +167,6 @@ fn keys_in(file: Passage<'_>) -> Result<Keys, InputError> {
     let document = toml::de::DeTable::parse(file.text).map_err(|error| {
         let cause = format!("this is not TOML: {}", error.message());
         file.error(error.span().unwrap_or_default(), cause)
-            .with_hint(Format::Jump.redirection(file.opening()))
     })?;
     let ways = document
         .get_ref()

@@ -2,39 +2,70 @@
 
 use std::io::Read;
 
-use crate::board::{Arrow, Cell, Grid, is_free_on_map};
+use crate::board::Grid;
+use crate::format::ReadError;
 use crate::format::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use crate::format::lookalike::Format;
-use crate::format::{InputError, ReadError};
-use crate::model::MapfPuzzle;
+use crate::format::rows::{self, MapRows};
 
-/// Reads a map. `.`, `G`, `S` and `E` are free; `@`, `O`, `T` and `W` are blocked; and `<`, `>`,
-/// `^` and `v` are free cells on one-way lanes.
+const HEADER: &str = "a map's header: `type octile`, `height H`, `width W` and `map`";
+
+/// Reads a map, with or without its header. `.`, `G`, `S` and `E` are free; `#`, `@`, `O`, `T` and `W` are
+/// blocked; and `<`, `>`, `^` and `v` are free cells on one-way lanes.
 pub fn read_map(input: impl Read) -> Result<Grid, ReadError> {
     let mut lines = Lines::new(input, PUZZLE_LINE);
-    let ((width, _), (height, height_line)) = read_header(&mut lines)?;
-    let (mut marks, mut rows) = (Vec::new(), 0);
+    read_either(&mut lines).map_err(|error| lines.mistaken(Format::Map, error))
+}
+
+/// Lines that begin with `#` are comments if a header follows them, and else rows. So they are
+/// read as rows, and a fault in them waits until that is known.
+fn read_either(lines: &mut Lines<impl Read>) -> Result<Grid, ReadError> {
+    let (mut rows, mut may_have_header) = (Ok(MapRows::default()), true);
+    while let Some(line) = lines.next()? {
+        if line.is_blank() || (may_have_header && rows::is_remark(line)) {
+            continue;
+        }
+        if may_have_header && !line.text.trim_start().starts_with('#') {
+            if line.text.trim_start().starts_with(char::is_alphabetic) && !is_mostly_marks(line) {
+                lines.put_back();
+                return read_with_header(lines);
+            }
+            may_have_header = false;
+        }
+        rows = rows.and_then(|mut rows| rows.add(line).map(|()| rows));
+        if rows.is_err() && !may_have_header {
+            break;
+        }
+    }
+    match rows? {
+        rows if rows.height == 0 => Err(lines.error_at_end("the map has no rows")),
+        rows => Ok(rows.into_grid()),
+    }
+}
+
+/// So that a row with a wrong mark is not taken for a header.
+fn is_mostly_marks(line: Line<'_>) -> bool {
+    rows::is_row(line) || (line.words().count() == 1 && line.text.contains(['.', '@']))
+}
+
+fn read_with_header(lines: &mut Lines<impl Read>) -> Result<Grid, ReadError> {
+    let ((width, _), (height, height_line)) = read_header(lines)?;
+    let mut rows = MapRows::of_width(width);
     while let Some(line) = lines.next()? {
         if line.is_blank() {
             continue;
         }
-        if rows == height {
-            return Err(line
-                .error(format!("the map has more rows than its height of {height}"))
-                .into());
+        if rows.height == height {
+            let cause = format!("the map has more rows than its height of {height}");
+            return Err(line.error(cause).into());
         }
-        read_row(line, width.into(), &mut marks)?;
-        rows += 1;
+        rows.add(line)?;
     }
-    if rows < height {
-        return Err(height_line
-            .as_line()
-            .error(format!("the map ends after {rows} of its {height} rows"))
-            .into());
+    if rows.height < height {
+        let cause = format!("the map ends after {} of its {height} rows", rows.height);
+        return Err(height_line.as_line().error(cause).into());
     }
-    let mark = |cell: Cell| marks[usize::from(cell.y) * usize::from(width) + usize::from(cell.x)];
-    Ok(Grid::from_fn(width, height, |cell| mark(cell) != b'#')
-        .with_arrows(|cell| Arrow::from_mark(mark(cell).into())))
+    Ok(rows.into_grid())
 }
 
 type Size = (u16, KeptLine);
@@ -59,45 +90,11 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(Size, Size), ReadError> 
                     };
                     return width.zip(height).ok_or_else(missing);
                 }
-                _ => {
-                    let error = line.error(
-                        "expected a map's header: `type octile`, `height H`, `width W` and `map`",
-                    );
-                    return Err(error.with_hint(Format::Map.redirection(line)).into());
-                }
+                _ => return Err(line.error(format!("expected {HEADER}")).into()),
             };
-        let number = value.number_within(what, MapfPuzzle::MAX_SIDE, "2048 x 2048 for a board")?;
-        if number == 0 {
-            return Err(value
-                .error("a map needs at least one row and one column")
-                .into());
-        }
-        if size.replace((number, line.to_kept())).is_some() {
+        if (size.replace((rows::side(value, what)?, line.to_kept()))).is_some() {
             return Err(line.error(format!("{what} is given twice")).into());
         }
     }
     Err(lines.error_at_end("the input ends before the line `map`"))
-}
-
-fn read_row(line: Line<'_>, width: usize, marks: &mut Vec<u8>) -> Result<(), InputError> {
-    let row = line.text.trim_end();
-    for (column, mark) in row.char_indices() {
-        marks.push(match is_free_on_map(mark) {
-            Some(true) => mark as u8,
-            Some(false) => b'#',
-            None => {
-                let cause = format!(
-                    "{mark:?} is neither free (`.`, `G`, `S`, `E`, `<`, `>`, `^`, `v`) nor blocked (`@`, `O`, `T`, `W`)"
-                );
-                return Err(line.error_at(column..column + 1, cause));
-            }
-        });
-    }
-    if row.len() == width {
-        return Ok(());
-    }
-    Err(line.error(format!(
-        "this row has {} cells, but the map is {width} wide",
-        row.len()
-    )))
 }

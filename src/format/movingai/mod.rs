@@ -12,6 +12,8 @@
 
 mod map;
 mod scenario;
+mod search;
 
 pub use map::read_map;
 pub use scenario::{Scenario, write_scenario};
+pub(crate) use search::map_stem;

@@ -2,8 +2,12 @@
 
 use std::io::{self, Read, Write};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
+use super::search::map_stem;
 use crate::board::{Cell, Grid, Ruler};
+use crate::format::hint::Hint;
+use crate::format::instance::{Wanted, too_many};
 use crate::format::lines::{KeptLine, Line, Lines, PUZZLE_LINE};
 use crate::format::lookalike::Format;
 use crate::format::words::Word;
@@ -97,8 +101,21 @@ impl Scenario {
     /// Reads the first `agents` rows, or all of them.
     pub fn read(input: impl Read, agents: Option<usize>) -> Result<Self, ReadError> {
         let mut lines = Lines::new(input, PUZZLE_LINE);
+        let read = Self::read_lines(&mut lines, Wanted::first(agents));
+        Ok(read
+            .map_err(|error| lines.mistaken(Format::Scenario, error))?
+            .0)
+    }
+
+    /// Also says how many rows are left out, if they are to be counted.
+    pub(in crate::format) fn read_lines(
+        lines: &mut Lines<impl Read>,
+        mut wanted: Wanted,
+    ) -> Result<(Self, usize), ReadError> {
+        let (agents, mut left_out) = (wanted.agents, 0);
         let (mut rows, mut is_first) = (Vec::<Row>::new(), true);
-        while (rows.is_empty() || Some(rows.len()) < agents || agents.is_none())
+        let is_full = |rows: &[Row]| !rows.is_empty() && agents.is_some_and(|it| it <= rows.len());
+        while (wanted.counts_rest || !is_full(&rows))
             && let Some(line) = lines.next()?
         {
             let Some(word) = line
@@ -108,24 +125,19 @@ impl Scenario {
             else {
                 continue;
             };
-            let was_first = std::mem::take(&mut is_first);
-            if was_first && word.text.eq_ignore_ascii_case("version") {
+            if is_full(&rows) {
+                left_out += 1;
+                continue;
+            }
+            if std::mem::take(&mut is_first) && word.text.eq_ignore_ascii_case("version") {
                 check_version(line)?;
                 continue;
             }
             if rows.len() == MapfPuzzle::MAX_PIECES {
-                let cause = format!(
-                    "this agent is past the limit of {} pieces for mapf",
-                    MapfPuzzle::MAX_PIECES
-                );
-                return Err(line
-                    .error(cause)
-                    .with_hint(Some("`--agents N` takes the first N rows"))
-                    .into());
+                return Err(too_many(|cause| line.error(cause)).into());
             }
-            let redirection = || Format::Scenario.redirection(line).filter(|_| was_first);
-            let row =
-                Row::read(line, rows.len()).map_err(|error| error.with_hint(redirection()))?;
+            let row = Row::read(line, rows.len())?;
+            (wanted.room.take(size_of::<Row>() + line.text.len())).map_err(|it| line.error(it))?;
             // A row that is one field short of the others may lack any field, and not only its length.
             if let Some(first) = rows
                 .first()
@@ -150,7 +162,7 @@ impl Scenario {
                 );
                 Err(last.line.as_line().error(cause).into())
             }
-            _ => Ok(Self { rows }),
+            _ => Ok((Self { rows }, left_out)),
         }
     }
 
@@ -185,7 +197,8 @@ impl Scenario {
             .find(|row| ![(0, 0), (width, height)].contains(&(row.size.x, row.size.y)))?;
         let Pair { x, y, span } = &row.size;
         let cause = format!(
-            "the scenario is for a map {x} wide and {y} high, but this map is {width} by {height}"
+            "the scenario is for a map {x} wide and {y} high, but this map is {width} by {height}; the one that it names is {:?}",
+            row.map_name()
         );
         let hint = ((*y, *x) == (width, height))
             .then_some("the width and the height seem to be exchanged");
@@ -196,6 +209,46 @@ impl Scenario {
     pub fn puzzle(&self, grid: Grid) -> Result<MapfPuzzle, InputError> {
         self.first_agents(self.rows.len(), &grid)
             .map_err(|error| self.explain(error, &grid))
+    }
+
+    /// The agents on `grid`, which was read from `map_file` if that is known, and any signs that it
+    /// is the wrong map. Not part of the API.
+    #[doc(hidden)]
+    pub fn place(
+        &self,
+        grid: Grid,
+        map_file: Option<&str>,
+    ) -> Result<(MapfPuzzle, Vec<InputError>), InputError> {
+        let other_name = map_file.zip(self.map_name().ok());
+        let other_name = other_name.filter(|(used, named)| map_stem(used) != map_stem(named));
+        let other_name = other_name.map(|(used, named)| {
+            self.error_at_map_name(&format!(
+                "{used} is not the map that the scenario names, {named:?}"
+            ))
+        });
+        let doubts = Vec::from_iter(other_name.into_iter().chain(self.size_warning(&grid)));
+        match self.first_agents(self.rows.len(), &grid) {
+            Ok(puzzle) => Ok((puzzle, doubts)),
+            // A wrong map is the likelier cause, so it leads, and no advice on the cell is given.
+            Err(error @ PuzzleError::NotFree { .. })
+                if let Some(doubt) = doubts.first()
+                    && !self.fits_transposed(&grid) =>
+            {
+                let fault = self.explain(error, &grid);
+                let hint = format!("on this map, {}", fault.cause());
+                Err(doubt.clone().with_hint(Some(hint)))
+            }
+            Err(error) => Err(self.explain(error, &grid)),
+        }
+    }
+
+    /// Looks for the map in and near the `folder` that holds the scenario. Not part of the API.
+    #[doc(hidden)]
+    pub fn find_map(&self, folder: &Path) -> Result<PathBuf, InputError> {
+        super::search::find_map(self.map_name()?, folder).map_err(|places| {
+            self.error_at_map_name(&format!("this map is at none of {}", places.join(", ")))
+                .with_hint(Some(Hint::GiveMap))
+        })
     }
 
     fn first_agents(&self, count: usize, grid: &Grid) -> Result<MapfPuzzle, PuzzleError> {
@@ -209,7 +262,7 @@ impl Scenario {
     }
 
     /// How to solve a scenario in which agent `repeat` shares a cell with an earlier one.
-    fn hint_for_shared(&self, repeat: usize, grid: &Grid) -> Option<String> {
+    fn hint_for_shared(&self, repeat: usize, grid: &Grid) -> Option<Hint> {
         // Starts are checked before goals, so there may be an earlier fault.
         let count = match self.first_agents(repeat, grid) {
             Ok(_) => repeat,
@@ -219,14 +272,13 @@ impl Scenario {
             }) => earlier,
             Err(_) => return None,
         };
-        let more = if count > 1 {
-            format!(", and so would up to `--agents {count}`")
-        } else {
-            String::new()
-        };
-        Some(format!(
-            "in a single-agent benchmark, each row is a problem of its own; `--agents 1` would work{more}"
-        ))
+        Some(Hint::SingleAgent(count))
+    }
+
+    /// Whether the rows state the size of `grid` with its sides exchanged, as they then may every cell.
+    fn fits_transposed(&self, grid: &Grid) -> bool {
+        let Pair { x, y, .. } = self.rows[0].size;
+        x != y && (y, x) == (grid.width().into(), grid.height().into())
     }
 
     fn explain(&self, error: PuzzleError, grid: &Grid) -> InputError {
@@ -244,13 +296,13 @@ impl Scenario {
                 let swapping_frees = |row: &Row| {
                     [row.start.cell(), row.goal.cell()]
                         .iter()
-                        .all(|cell| grid.is_free(Cell::new(cell.y, cell.x)))
+                        .all(|cell| grid.is_free(cell.transposed()))
                 };
                 let hint = match self.rows.iter().all(swapping_frees) {
                     true => Some(
                         "swapping x and y would fix it, in every row: x is the column and y the row",
                     ),
-                    false => grid.is_free(Cell::new(cell.y, cell.x)).then_some(
+                    false => grid.is_free(cell.transposed()).then_some(
                         "swapping x and y would fix this cell: x is the column and y the row",
                     ),
                 };

@@ -9,12 +9,6 @@ use crate::format::wording::{choose, in_plain_words};
 impl<'a> Passage<'a> {
     /// Parses the whole object.
     pub(super) fn parse<T: Deserialize<'a>>(self) -> Result<T, InputError> {
-        if !has_room_to_parse(self.text) {
-            return Err(self.error(
-                0..1,
-                "there is not enough memory for the strings or the nesting of this record",
-            ));
-        }
         self.parse_part("", self.text)
     }
 
@@ -76,32 +70,4 @@ impl<'a> Passage<'a> {
     ) -> Result<T, InputError> {
         choose(key, name, choices, name_of).map_err(|cause| self.error_at_key(key, cause))
     }
-}
-
-/// The parser copies strings, quotes them in errors and stacks up brackets, and ends the process if
-/// memory runs out for that. So for a huge object, the memory is asked for first.
-fn has_room_to_parse(text: &str) -> bool {
-    if text.len() < 8 << 20 {
-        return true;
-    }
-    let (mut in_string, mut escaped) = (false, false);
-    let (mut in_strings, mut depth, mut deepest) = (0, 0usize, 0);
-    for byte in text.bytes() {
-        in_string ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        match byte {
-            _ if in_string => in_strings += 1,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(depth);
-    }
-    let mut room = Vec::<u8>::new();
-    let has_room = room
-        .try_reserve_exact((in_strings + deepest).saturating_mul(8))
-        .is_ok();
-    // Or the unused allocation would be optimised away, and always succeed.
-    std::hint::black_box(room);
-    has_room
 }

@@ -23,9 +23,12 @@ mod proof;
 mod puzzle;
 mod read;
 mod request;
+mod source;
 mod version;
+mod weight;
 mod write;
 
 pub use read::{Reader, Record};
 pub use request::{Overrides, PuzzleReader, Request, RequestReader};
+pub(crate) use source::Source;
 pub use write::{Writer, write, write_request};

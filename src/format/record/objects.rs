@@ -4,9 +4,12 @@ use std::io::{self, Read};
 
 use serde::de::IgnoredAny;
 
+use super::weight::check_room;
+use crate::format::hint::Hint;
 use crate::format::lines::{Lines, SizeLimit};
 use crate::format::lookalike::Format;
 use crate::format::passage::{Passage, add_line};
+use crate::format::room::Room;
 use crate::format::{InputError, ReadError};
 
 pub(super) const RECORD_LIMIT: SizeLimit = SizeLimit {
@@ -15,7 +18,8 @@ pub(super) const RECORD_LIMIT: SizeLimit = SizeLimit {
 };
 
 pub(super) struct Objects<R> {
-    pub lines: Lines<R>,
+    lines: Lines<R>,
+    room: Room,
     /// Whether there may be objects after a bad one.
     pub keeps_going: bool,
     /// Set when a pretty-printed object broke off at the last line, so that the rest of it must be skipped.
@@ -27,17 +31,31 @@ impl<R: Read> Objects<R> {
     pub fn new(input: R) -> Self {
         Self {
             lines: Lines::new(input, RECORD_LIMIT),
+            room: Room::ANY,
             keeps_going: false,
             is_adrift: false,
             ended: false,
         }
     }
 
+    /// Refuses an object that would take more memory.
+    pub fn keep_within(&mut self, room: Room) {
+        (self.room, self.lines.limit) = (room, room.narrow(RECORD_LIMIT));
+    }
+
     /// Hands the next object to `read`.
     pub fn next<T>(
         &mut self,
-        read: impl FnMut(Passage<'_>) -> Result<T, InputError>,
+        mut read: impl FnMut(Passage<'_>) -> Result<T, InputError>,
     ) -> Option<Result<T, ReadError>> {
+        let (room, is_first) = (self.room, self.lines.last().number == 0);
+        let read = |object: Passage<'_>| {
+            check_room(object.text, room).map_err(|cause| object.error(0..1, cause))?;
+            read(object).map_err(|error| match is_first {
+                true => error.mistaken(Format::Record, object.text),
+                false => error,
+            })
+        };
         let item = if self.ended {
             None
         } else {
@@ -72,7 +90,12 @@ impl<R: Read> Objects<R> {
         let opening = line.text.trim();
         if !opening.starts_with('{') {
             let error = line.error("expected a record, which is a JSON object");
-            return Err(error.with_hint(Format::Record.redirection(line)).into());
+            let is_length = opening.trim_start_matches('>').parse::<i64>().is_ok();
+            return Err(match is_length {
+                true => error.with_hint(Some(Hint::Lookalike(Format::Answer))),
+                false => error.mistaken(Format::Record, self.lines.opening()),
+            }
+            .into());
         }
         // Only a line that breaks off as pretty-printers do is continued. Any other is judged at
         // once, since its writer may be waiting for the answer.

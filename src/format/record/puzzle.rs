@@ -106,7 +106,7 @@ pub(super) fn read<'a>(object: Passage<'a>, text: &'a RawValue) -> Result<Puzzle
     }
     let Family { rules } = object.parse_part("puzzle", text.get())?;
     let grid = |board| grid_of(board).map_err(|cause| object.error_at_key("board", cause));
-    let puzzle = match &*rules {
+    let puzzle = match &*rules.to_ascii_lowercase() {
         "mapf" => {
             let MapfFields {
                 objective,

@@ -8,14 +8,15 @@ use serde_json::{Map, Value};
 
 use super::lists::RowsField;
 use super::objects::Objects;
+use super::source::{Source, read_note};
 use super::write::{StatsFields, Writer};
 use super::{proof, puzzle, request, version};
+use crate::format::hint::Hint;
+use crate::format::lookalike::Format;
 use crate::format::passage::Passage;
+use crate::format::room::Room;
 use crate::format::{InputError, ReadError};
 use crate::model::{Certificate, Claim, Plan, Puzzle, Solution, Status};
-
-/// A longer `source` or `stats` is none of this crate's, and is passed over.
-const MAX_NOTE_BYTES: usize = 4 << 20;
 
 /// A puzzle and what is said of it. The puzzle is valid; the claim is for [`check::claim`](crate::check::claim).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +62,19 @@ impl Record {
         Self::of(puzzle, claim, Map::new())
     }
 
+    /// The record of any solver's plan, which is unchecked. Nothing is said of a better one.
+    pub(crate) fn of_plan(puzzle: Puzzle, plan: Plan) -> Self {
+        let mut record = Self::unsolved(puzzle);
+        let claim = &mut record.claim;
+        claim.status = match plan.length() {
+            0 => Status::Optimal,
+            _ => Status::Feasible,
+        };
+        (claim.length, claim.sum_of_costs) = (Some(plan.length()), Some(plan.sum_of_costs()));
+        claim.plan = Some(plan);
+        record
+    }
+
     fn of(puzzle: Puzzle, claim: Claim, stats: Map<String, Value>) -> Self {
         Self {
             case: None,
@@ -72,6 +86,11 @@ impl Record {
             certificate: None,
             stats,
         }
+    }
+
+    pub(crate) fn source_file(&self, role: &str) -> Option<&str> {
+        let file = self.source.iter().find(|(known, _)| known == role);
+        file.map(|(_, name)| &**name)
     }
 
     /// Its `stats`, as JSON text.
@@ -102,6 +121,11 @@ impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         Self(Objects::new(input))
     }
+
+    pub(crate) fn within(mut self, room: Room) -> Self {
+        self.0.keep_within(room);
+        self
+    }
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -123,8 +147,8 @@ struct RecordFields<'a> {
     length: Option<u32>,
     lower_bound: Option<u32>,
     sum_of_costs: Option<u64>,
-    sum_lower_bound: Option<&'a RawValue>,
-    sum_horizon: Option<&'a RawValue>,
+    sum_lower_bound: Option<u64>,
+    sum_horizon: Option<u32>,
     plan: Option<RowsField>,
     hops: Option<RowsField>,
     proof: Option<&'a RawValue>,
@@ -134,13 +158,14 @@ struct RecordFields<'a> {
 
 fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
     let is_request = || !object.text.contains("\"status\"") && request::read_puzzle(object).is_ok();
-    let hint = || {
-        is_request().then_some("this is a puzzle with no answer yet, which `halfway solve` reads")
-    };
+    let hint = || is_request().then_some(Hint::Lookalike(Format::Request));
     let fields: RecordFields<'_> =
         version::parse(object).map_err(|error| error.with_hint(hint()))?;
     version::check(object, fields.format)?;
     let status = object.choose("status", &fields.status, &Status::ALL, Status::name)?;
+    if fields.hops.is_some() && fields.plan.is_none() {
+        return Err(object.error_at_key("hops", "there are `hops`, but no `plan`"));
+    }
     let plan = fields.plan.map(|positions| Plan {
         positions: positions.0,
         hops: fields.hops.map(|hops| hops.0),
@@ -150,34 +175,17 @@ fn read_record(object: Passage<'_>) -> Result<Record, InputError> {
         length,
         lower_bound,
         sum_of_costs,
+        sum_lower_bound,
+        sum_horizon,
         ..
     } = fields;
-    let [stats, mut source] = [fields.stats, fields.source].map(|note| {
-        let note = note.filter(|note| note.get().len() <= MAX_NOTE_BYTES);
-        note.and_then(|note| serde_json::from_str::<Map<_, _>>(note.get()).ok())
-            .unwrap_or_default()
-    });
+    let (stats, source) = (read_note(fields.stats), Source::read(fields.source));
     let puzzle = puzzle::read(object, fields.puzzle)?;
-    // Under the makespan, these are unknown keys like any other.
-    let [sum_lower_bound, sum_horizon] = [fields.sum_lower_bound, fields.sum_horizon]
-        .map(|text| text.filter(|_| puzzle.objective().counts_sum()));
-    let sum_lower_bound = sum_lower_bound
-        .map(|text| object.parse_part("sum_lower_bound", text.get()))
-        .transpose()?;
-    let sum_horizon = sum_horizon
-        .map(|text| object.parse_part("sum_horizon", text.get()))
-        .transpose()?;
     Ok(Record {
         case,
         id: fields.id.map(request::on_one_line),
-        names: source
-            .get_mut("names")
-            .and_then(|names| serde_json::from_value(names.take()).ok())
-            .unwrap_or_default(),
-        source: source
-            .into_iter()
-            .filter_map(|(role, name)| Some((role, name.as_str()?.into())))
-            .collect(),
+        names: source.names,
+        source: source.files,
         certificate: fields
             .proof
             .map(|text| proof::read(object, text, puzzle.starts().len())),

@@ -10,9 +10,10 @@ use serde_json::value::RawValue;
 use super::lists::RowsField;
 use super::objects::Objects;
 use super::puzzle;
+use super::source::Source;
 use super::version::{self, FORMAT};
-use crate::format::lines::SizeLimit;
 use crate::format::passage::Passage;
+use crate::format::room::Room;
 use crate::format::{InputError, ReadError};
 use crate::model::{Algorithm, Plan, Puzzle};
 
@@ -62,6 +63,8 @@ pub struct Overrides {
     pub start_from: Option<Plan>,
     /// The other keys, which mean nothing; and any rule that stands beside the puzzle and not in it.
     pub unknown: Vec<String>,
+    /// That of a record whose run is resumed.
+    pub(crate) source: Option<Source>,
 }
 
 /// Reads as [`PuzzleReader`] does, and also takes each request's `id` and `options`.
@@ -88,15 +91,10 @@ impl<R: Read> RequestReader<R> {
         Self { resumes, ..self }
     }
 
-    /// Refuses a request whose text would take more than `bytes` of memory.
+    /// Refuses a request that would take more than `bytes` of memory.
     #[must_use]
     pub fn within_memory(mut self, bytes: usize) -> Self {
-        if bytes < self.objects.lines.limit.bytes {
-            self.objects.lines.limit = SizeLimit {
-                bytes,
-                name: "memory, which counts the input too",
-            };
-        }
+        self.objects.keep_within(Room(bytes));
         self
     }
 }
@@ -118,6 +116,8 @@ impl<R: Read> Iterator for RequestReader<R> {
                     } else {
                         None
                     },
+                    source: (fields.source.filter(|_| self.resumes))
+                        .map(|it| Source::read(Some(it))),
                     ..overrides
                 },
             ))
@@ -136,6 +136,7 @@ struct RequestFields<'a> {
     options: Option<&'a RawValue>,
     plan: Option<&'a RawValue>,
     hops: Option<&'a RawValue>,
+    source: Option<&'a RawValue>,
     /// These belong inside the puzzle.
     objective: Option<&'a RawValue>,
     following: Option<&'a RawValue>,

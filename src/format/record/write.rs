@@ -112,9 +112,7 @@ impl<'a> Writer<'a> {
             sum_of_costs: claim
                 .sum_of_costs
                 .filter(|_| matches!(puzzle, Puzzle::Mapf(_))),
-            sum_lower_bound: puzzle
-                .objective()
-                .counts_sum()
+            sum_lower_bound: (puzzle.objective().counts_sum() || claim.sum_lower_bound.is_some())
                 .then_some(claim.sum_lower_bound),
             sum_horizon: claim.sum_horizon,
             plan: plan.map(|plan| RowsField(&plan.positions)),

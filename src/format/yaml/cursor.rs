@@ -1,65 +1,103 @@
-//! Walks the YAML parser's events, so that a map of a million obstacles is never held as a tree.
-//!
-//! Serde's derives over this parser would be shorter, but they add a tenth to the time of a release build.
+//! Walks a YAML document, so that a map of a million obstacles is never held as a tree.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::io::Read;
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+use super::events::{Events, Item, Place, Token};
+use crate::format::lines::SizeLimit;
+use crate::format::lookalike::Format;
+use crate::format::passage::{self, Passage};
+use crate::format::room::Room;
+use crate::format::{InputError, ReadError};
 
-use crate::format::InputError;
-use crate::format::passage::Passage;
+const FILE_LIMIT: SizeLimit = SizeLimit {
+    bytes: 128 << 20,
+    name: "128 MiB for a YAML file",
+};
+/// A key in a set that may be growing.
+const KEY_BYTES: usize = 128;
+/// After so many unknown keys, no more are named.
+const MAX_WARNINGS: usize = 20;
 
 /// Two numbers, and where they stand.
-pub(super) type Pair = ([i64; 2], Marker);
+pub(super) type Pair = ([i64; 2], Place);
+
+/// Has `read` take the one document of a file in `format`. Gives what it made of it, and any warnings.
+pub(super) fn read_document<T>(
+    input: impl Read,
+    format: Format,
+    mut room: Room,
+    read: impl FnOnce(&mut Cursor<'_>) -> Result<T, InputError>,
+) -> Result<(T, Vec<InputError>), ReadError> {
+    // Its longest line is held beside the text, and later the parser's copy of its longest value.
+    let text = passage::read_file(input, Room(room.0 / 2).narrow(FILE_LIMIT))?;
+    room.0 = room.0.saturating_sub(2 * text.len());
+    let whole = Cursor::new(Passage::file(&text), room).and_then(|mut cursor| {
+        let value = read(&mut cursor)?;
+        cursor.take()?;
+        cursor.expect(&Token::StreamEnd, "one document, but here is another")?;
+        Ok((value, cursor.warnings))
+    });
+    Ok(whole.map_err(|error| error.mistaken(format, &text))?)
+}
 
 pub(super) struct Cursor<'a> {
     text: Passage<'a>,
-    parser: Parser<'a, StrInput<'a>>,
-    /// The next event, and where it stands.
-    event: Event<'a>,
-    pub place: Marker,
-    /// By anchor. Python writes an alias wherever it has used one list twice.
-    pairs: HashMap<usize, [i64; 2]>,
+    pub events: Events<'a>,
+    pub next: Item<'a>,
+    /// Where the last key stood.
+    pub key_place: Place,
+    warnings: Vec<InputError>,
+    warned_of: HashSet<String>,
 }
 
 impl<'a> Cursor<'a> {
     /// A cursor at the first document's value.
-    pub fn new(text: Passage<'a>) -> Result<Self, InputError> {
-        let mut parser = Parser::new_from_str(text.text);
-        let (event, _) = parser
-            .next_event()
-            .and_then(Result::ok)
-            .ok_or_else(|| text.error(0..1, "this is not YAML"))?;
+    fn new(text: Passage<'a>, room: Room) -> Result<Self, InputError> {
         let mut cursor = Self {
             text,
-            parser,
-            event,
-            place: Marker::default(),
-            pairs: HashMap::new(),
+            events: Events::new(text.text, room),
+            next: Item {
+                token: Token::DocumentStart,
+                place: Place::default(),
+                anchor: 0,
+            },
+            key_place: Place::default(),
+            warnings: Vec::new(),
+            warned_of: HashSet::new(),
         };
-        while matches!(
-            cursor.event,
-            Event::StreamStart { .. } | Event::DocumentStart { .. }
-        ) {
+        while cursor.next.token == Token::DocumentStart {
             cursor.take()?;
         }
         Ok(cursor)
     }
 
-    pub fn error_at(&self, place: Marker, cause: impl Into<String>) -> InputError {
-        let line = self
-            .text
-            .lines()
-            .take(place.line())
-            .last()
-            .unwrap_or(self.text.opening());
-        let at = line
-            .text
-            .char_indices()
-            .nth(place.col())
-            .map_or(0, |(at, _)| at);
+    pub fn error_at(&self, Place(line, column): Place, cause: impl Into<String>) -> InputError {
+        let line = (self.text.lines().take(line as usize).last()).unwrap_or(self.text.opening());
+        let at = (line.text.char_indices().nth(column as usize)).map_or(0, |(at, _)| at);
         line.error_at(at..at + 1, cause)
+    }
+
+    pub fn missing(&self, place: Place, key: &str) -> InputError {
+        self.error_at(place, format!("the key `{key}` is missing"))
+    }
+
+    /// Gives each `cause` once.
+    pub fn warn(&mut self, place: Place, cause: String) {
+        if self.warnings.len() < MAX_WARNINGS && self.warned_of.insert(cause.clone()) {
+            self.warnings.push(self.error_at(place, cause));
+        }
+    }
+
+    pub fn warn_of_key(&mut self, key: &str) {
+        let cause = format!("the key `{key:.80}` is unknown, and is ignored");
+        self.warn(self.key_place, cause);
+    }
+
+    /// Counts memory that the caller is about to take.
+    pub fn claim(&mut self, bytes: usize) -> Result<(), InputError> {
+        (self.events.room.take(bytes)).map_err(|cause| self.error_at(self.next.place, cause))
     }
 
     /// Calls `read` with each key, for it to take the value.
@@ -67,13 +105,11 @@ impl<'a> Cursor<'a> {
         &mut self,
         mut read: impl FnMut(&mut Self, &str) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
-        self.expect(
-            matches!(self.event, Event::MappingStart { .. }),
-            "keys with values",
-        )?;
-        let mut seen = std::collections::HashSet::new();
-        while !matches!(self.event, Event::MappingEnd { .. }) {
-            let (place, key) = (self.place, self.string()?);
+        self.expect(&Token::KeysStart, "keys with values")?;
+        let mut seen = HashSet::new();
+        while self.next.token != Token::End {
+            let (place, key) = (self.next.place, self.string()?);
+            self.claim(KEY_BYTES)?;
             if key == "<<" || !seen.insert(key.clone()) {
                 let fault = if key == "<<" {
                     "merges others in, which is not supported"
@@ -82,8 +118,10 @@ impl<'a> Cursor<'a> {
                 };
                 return Err(self.error_at(place, format!("the key `{key:.80}` {fault}")));
             }
+            self.key_place = place;
             read(self, &key)?;
         }
+        self.events.room.0 += KEY_BYTES * seen.len();
         self.take().map(drop)
     }
 
@@ -92,11 +130,9 @@ impl<'a> Cursor<'a> {
         &mut self,
         mut read: impl FnMut(&mut Self) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
-        let is_null = |value: &str| ["", "~", "null", "Null", "NULL"].contains(&value);
-        if !matches!(&self.event, Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } if is_null(value))
-        {
-            self.expect(matches!(self.event, Event::SequenceStart { .. }), "a list")?;
-            while !matches!(self.event, Event::SequenceEnd { .. }) {
+        if !matches!(self.value()?, Token::Null(_)) {
+            self.expect(&Token::ListStart, "a list")?;
+            while self.next.token != Token::End {
                 read(self)?;
             }
         }
@@ -104,48 +140,49 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn pair(&mut self) -> Result<Pair, InputError> {
-        const EXPECTED: &str = "two whole numbers, such as [3, 0]";
-        let place = self.place;
-        let pair = match self.take()? {
-            Event::Alias { anchor_id, .. } => self.pairs.get(&anchor_id).copied(),
-            Event::SequenceStart { anchor_id, .. } => {
-                match [self.take()?, self.take()?, self.take()?] {
-                    [
-                        Event::Scalar { value: x, .. },
-                        Event::Scalar { value: y, .. },
-                        Event::SequenceEnd { .. },
-                    ] => {
-                        let pair = x.parse().ok().zip(y.parse().ok()).map(<[i64; 2]>::from);
-                        self.pairs
-                            .extend(pair.filter(|_| anchor_id > 0).map(|pair| (anchor_id, pair)));
-                        pair
-                    }
-                    _ => None,
-                }
-            }
+        let place = self.next.place;
+        let mut pair = None;
+        if *self.value()? == Token::ListStart {
+            self.take()?;
+            pair = self.whole_number()?.zip(self.whole_number()?);
+        }
+        match (pair, self.take()?) {
+            (Some(pair), Token::End) => Ok((pair.into(), place)),
+            _ => Err(self.error_at(place, "expected two whole numbers, such as [3, 0]")),
+        }
+    }
+
+    pub fn number(&mut self) -> Result<i64, InputError> {
+        let place = self.next.place;
+        (self.whole_number()?).ok_or_else(|| self.error_at(place, "expected a whole number"))
+    }
+
+    /// A program that keeps its cells in floats writes `3.0`.
+    fn whole_number(&mut self) -> Result<Option<i64>, InputError> {
+        self.value()?;
+        Ok(match self.take()? {
+            Token::Text(text) => text.strip_suffix(".0").unwrap_or(&text).parse().ok(),
             _ => None,
-        };
-        Ok((
-            pair.ok_or_else(|| self.error_at(place, format!("expected {EXPECTED}")))?,
-            place,
-        ))
+        })
     }
 
     pub fn string(&mut self) -> Result<Cow<'a, str>, InputError> {
-        let place = self.place;
+        let place = self.next.place;
+        self.value()?;
         match self.take()? {
-            Event::Scalar { value, .. } => Ok(value),
+            Token::Text(text) | Token::Null(text) => Ok(text),
             _ => Err(self.error_at(place, "expected a name")),
         }
     }
 
-    /// Passes over a value of any kind.
+    /// Passes over a value of any kind, and expands no alias in it.
     pub fn skip(&mut self) -> Result<(), InputError> {
         let mut depth = 0;
         loop {
             match self.take()? {
-                Event::SequenceStart { .. } | Event::MappingStart { .. } => depth += 1,
-                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => depth -= 1,
+                Token::ListStart | Token::KeysStart => depth += 1,
+                Token::End => depth -= 1,
+                Token::StreamEnd => depth = 0,
                 _ => {}
             }
             if depth <= 0 {
@@ -154,34 +191,25 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Checks that no other document follows.
-    pub fn finish(&mut self) -> Result<(), InputError> {
-        self.take()?;
-        self.expect(
-            matches!(self.event, Event::StreamEnd { .. }),
-            "one document, but here is another",
-        )
-    }
-
-    fn expect(&mut self, is_expected: bool, what: &str) -> Result<(), InputError> {
-        if is_expected {
-            self.take().map(drop)
-        } else {
-            Err(self.error_at(self.place, format!("expected {what}")))
+    /// How the next value begins, once any alias is expanded.
+    fn value(&mut self) -> Result<&Token<'a>, InputError> {
+        if let Token::Alias(anchor) = self.next.token {
+            (self.events.expand(anchor)).map_err(|cause| self.error_at(self.next.place, cause))?;
+            self.take()?;
         }
+        Ok(&self.next.token)
     }
 
-    fn take(&mut self) -> Result<Event<'a>, InputError> {
-        let Some(next) = self.parser.next_event() else {
-            return Ok(self.event.clone());
-        };
-        let (event, span) = next.map_err(|error| {
-            self.error_at(
-                *error.marker(),
-                format!("this is not YAML: {}", error.info()),
-            )
-        })?;
-        self.place = span.start;
-        Ok(std::mem::replace(&mut self.event, event))
+    fn expect(&mut self, token: &Token<'_>, what: &str) -> Result<(), InputError> {
+        let place = self.next.place;
+        if self.value()? != token {
+            return Err(self.error_at(place, format!("expected {what}")));
+        }
+        self.take().map(drop)
+    }
+
+    pub fn take(&mut self) -> Result<Token<'a>, InputError> {
+        let next = (self.events.next()).map_err(|(place, cause)| self.error_at(place, cause))?;
+        Ok(std::mem::replace(&mut self.next, next).token)
     }
 }

@@ -1,12 +1,12 @@
-//! Paths files, checked as `verify --scen` does.
+//! Plans in every form, checked as `verify --scen` does.
 
 #![no_main]
 
-use halfway::format::paths;
+use halfway::format::read_plan;
 use halfway::{Cell, Grid, MapfPuzzle, check};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(mut plan) = halfway_fuzz::accept(paths::read(bytes)) else {
+    let Some(mut plan) = halfway_fuzz::accept(read_plan(bytes)) else {
         return;
     };
     let ends = [Cell::new(0, 0), Cell::new(2, 0), Cell::new(0, 0)];
