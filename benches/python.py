@@ -131,14 +131,10 @@ def plans_by(peer: Peer, puzzle: halfway.Puzzle, seconds: float) -> list[tuple[i
 
 
 def cost_of(puzzle: halfway.Puzzle, routes: Routes) -> int | None:
-    steps = max(map(len, routes))
-    plan = np.array([route + route[-1:] * (steps - len(route)) for route in routes]).swapaxes(0, 1)
     try:
-        halfway.verify_plan(puzzle, plan)
+        return halfway.verify_plan(puzzle, routes).sum_of_costs
     except halfway.Fault:
         return None
-    has_moved = (plan[1:] != plan[:-1]).any(axis=2)
-    return int((has_moved * np.arange(1, steps)[:, None]).max(axis=0).sum())
 
 
 def overhead(call: Callable[..., halfway.Result]) -> float:

@@ -21,18 +21,28 @@ from ._files import (
     read_solitaire,
     read_yaml,
 )
+from ._names import Algorithm, Directions, ExportKind, Jumps, Objective, Status, Stop
+from ._plans import Costs, Fault
 from ._progress import Progress
 from ._puzzle import Puzzle
 from ._result import Result
 from ._solve import Stopped, count, explore, farthest, jump, mapf, solve
-from ._verify import Fault, Unproved, verify, verify_plan
+from ._verify import Unproved, verify, verify_plan
 
 __version__: str = _native.VERSION
 __all__ = [
+    "Algorithm",
+    "Costs",
+    "Directions",
+    "ExportKind",
     "Fault",
+    "Jumps",
+    "Objective",
     "Progress",
     "Puzzle",
     "Result",
+    "Status",
+    "Stop",
     "Stopped",
     "Unproved",
     "count",
@@ -57,4 +67,5 @@ __all__ = [
 
 # Tracebacks and pickles name the package, so that its private modules are free to move.
 for _name in __all__:
-    globals()[_name].__module__ = __name__
+    if globals()[_name].__module__.startswith(__name__):
+        globals()[_name].__module__ = __name__

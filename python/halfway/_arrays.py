@@ -22,7 +22,8 @@ def rows_of(grid: Grid) -> list[str]:
         return list(grid)
     expected = "grid: expected a list of rows, or a two-dimensional array in which non-zero is blocked"
     try:
-        array = np.asarray(grid)
+        is_masked = has_mask(grid) or (isinstance(grid, list | tuple) and any(map(has_mask, grid)))
+        array = _masked_as_walls(grid) if is_masked else np.asarray(grid)
     except ValueError:
         raise ValueError(f"{expected}; these rows differ in length") from None
     if array.dtype.kind == "U" and array.ndim in (1, 2):
@@ -34,6 +35,16 @@ def rows_of(grid: Grid) -> list[str]:
         raise ValueError(f"grid: its shape is {array.shape}, but the limit is {native.MAX_SIDE} a side")
     marks = np.where(array, np.uint8(ord("#")), np.uint8(ord(".")))
     return [row.tobytes().decode() for row in marks]
+
+
+def has_mask(value: object) -> bool:
+    """Whether it is an array with masked entries. A plain one does not cost the import of `numpy.ma`."""
+    return isinstance(value, np.ndarray) and type(value) is not np.ndarray and bool(np.ma.is_masked(value))
+
+
+def _masked_as_walls(grid: Any) -> NDArray[Any]:
+    array: np.ma.MaskedArray[Any, Any] = np.ma.asarray(grid)
+    return array.filled("#" if array.dtype.kind == "U" else 1)
 
 
 def blocked_in(rows: Sequence[str]) -> NDArray[np.bool_]:
@@ -58,6 +69,8 @@ class ReadOnly:
 
 def listed(value: object) -> object:
     """What JSON holds for a value that it does not know, such as an array or a `zip`."""
+    if has_mask(value):
+        raise ValueError("an entry is masked; only a grid may have a mask")
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Mapping):
@@ -69,19 +82,26 @@ def listed(value: object) -> object:
     raise ValueError(f"a puzzle cannot hold a value of type {type(value).__name__}")
 
 
-def pack(name: str, rows: Positions) -> Packed:
+def arrays_of(name: str, rows: Positions) -> list[NDArray[Any]]:
     """Lists of cells. They may differ in length, which is for the checker to judge."""
     try:
-        arrays = [np.asarray(row if hasattr(row, "__len__") else list(row)) for row in rows]
+        lists = [row if hasattr(row, "__len__") else list(row) for row in rows]
+        arrays = [np.asarray(row) for row in lists]
     except (TypeError, ValueError):
-        raise ValueError(f"{name}: expected a list of cells (x, y) for each step") from None
-    for step, row in enumerate(arrays):
+        raise ValueError(f"{name}: expected lists of cells (x, y)") from None
+    for index, (given, row) in enumerate(zip(lists, arrays, strict=True)):
+        if has_mask(given) or (isinstance(given, list | tuple) and any(map(has_mask, given))):
+            raise ValueError(f"{name}[{index}]: a cell is masked; fill it in, or leave it out")
         if row.size and (row.dtype.kind not in "iu" or row.shape[1:] != (2,)):
             found = f"shape {row.shape} of {row.dtype}"
-            raise ValueError(f"{name}[{step}]: expected cells (x, y) of whole numbers; found {found}")
+            raise ValueError(f"{name}[{index}]: expected cells (x, y) of whole numbers; found {found}")
+    return [row if row.size else np.empty((0, 2), np.int32) for row in arrays]
+
+
+def pack(rows: Sequence[NDArray[Any]]) -> Packed:
     # Clipping keeps a cell that is off the board from wrapping onto it.
-    cells = (row.astype(np.float64).clip(-1, 1 << 16).astype(np.int32).tobytes() for row in arrays)
-    return b"".join(cells), [row.size // 2 for row in arrays]
+    cells = (row.astype(np.float64).clip(-1, 1 << 16).astype(np.int32).tobytes() for row in rows)
+    return b"".join(cells), [len(row) for row in rows]
 
 
 def unpack(packed: Packed) -> list[CellArray]:

@@ -3,11 +3,12 @@
 import os
 import warnings
 from collections.abc import Iterable
-from typing import IO, Literal, TypeAlias
+from typing import IO, TypeAlias
 
 from _halfway import native
 
 from ._arrays import CellArray, unpack_plan
+from ._names import ExportKind
 from ._puzzle import Puzzle
 from ._result import Result, record_of
 
@@ -66,9 +67,7 @@ def read_plan(file: File) -> CellArray:
     return unpack_plan(native.read_plan(_input(file)))
 
 
-def export(
-    kind: Literal["paths", "by-agent", "yaml", "tracker", "csv"], results: Result | Iterable[Result]
-) -> str:
+def export(kind: ExportKind, results: Result | Iterable[Result]) -> str:
     """The text of a file for another program. `tracker` and `csv` hold many results, and the others one."""
     return native.export(
         kind, [record_of(it) for it in ([results] if isinstance(results, Result) else results)]

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from _halfway import native
 
 from ._arrays import CellArray, Cells, Grid, ReadOnly, blocked_in, frozen, listed, rows_of
+from ._names import Directions, Jumps, Objective
 
-Objective: TypeAlias = Literal["makespan", "sum_of_costs", "makespan_then_sum"]
-Jumps: TypeAlias = Literal["any", "other", "none"]
 Kinds: TypeAlias = Iterable[str | int]
 
 #: The keywords that belong to a puzzle, and not to its search.
@@ -38,7 +37,8 @@ _encode = json.JSONEncoder(default=listed, ensure_ascii=False, allow_nan=False).
 class Puzzle(ReadOnly):
     """A question for `solve`. It never changes, and it pickles.
 
-    Make one with `Puzzle.mapf`, `Puzzle.jump` or a reader such as `read_movingai`.
+    Make one with `Puzzle.mapf`, `Puzzle.jump` or a reader such as `read_movingai`. Its rules are attributes,
+    named like the arguments of the first two. It lacks those of the other family.
     """
 
     def __init__(self, inner: native.Puzzle) -> None:
@@ -61,7 +61,7 @@ class Puzzle(ReadOnly):
         """Agents that all move at once.
 
         `grid` is a list of rows of `#`, `.` and the lanes `<>^v`, or an array indexed `[y, x]` in which
-        non-zero is blocked. `starts` and `goals` have a cell `(x, y)` for each agent.
+        non-zero or masked is blocked. `starts` and `goals` have a cell `(x, y)` for each agent.
 
         Without `following`, no agent enters a cell that another stood on at the step's start. Without
         `rotation`, no ring of agents moves round in one step. Any agent of kind `kinds[i]` may end on
@@ -78,7 +78,7 @@ class Puzzle(ReadOnly):
         goals: Cells,
         *,
         kinds: Kinds | None = None,
-        directions: Literal[4, 6, 8] = 4,
+        directions: Directions = 4,
         chains: bool = False,
         jumps: Jumps = "any",
         ways: Mapping[str, Iterable[str]] | None = None,
@@ -138,6 +138,44 @@ class Puzzle(ReadOnly):
         return list(self._keys["kinds"]) if "kinds" in self._keys else None
 
     @property
+    def interchangeable(self) -> bool:
+        """Whether all the pieces are of one kind."""
+        return len(set(self.kinds or ())) == 1
+
+    @property
+    def objective(self) -> Objective:
+        objective: Objective = self._keys.get("objective", "makespan")
+        return objective
+
+    @property
+    def following(self) -> bool:
+        return bool(self._rule("mapf", "following", True))
+
+    @property
+    def rotation(self) -> bool:
+        """As it was given. Without `following`, no ring rotates in any case."""
+        return bool(self._rule("mapf", "rotation", True))
+
+    @property
+    def directions(self) -> Directions:
+        directions: Directions = self._rule("jump", "directions", 4)
+        return directions
+
+    @property
+    def chains(self) -> bool:
+        return bool(self._rule("jump", "chains", False))
+
+    @property
+    def jumps(self) -> Jumps:
+        jumps: Jumps = self._rule("jump", "jumps", "any")
+        return jumps
+
+    @property
+    def ways(self) -> dict[str, list[str]]:
+        """The directions of each kind that does not have them all."""
+        return {kind: list(ways) for kind, ways in self._rule("jump", "ways", {}).items()}
+
+    @property
     def names(self) -> list[str] | None:
         """The agents' names, if their file gave any."""
         return self._inner.origin[3] or None
@@ -159,6 +197,11 @@ class Puzzle(ReadOnly):
     @cached_property
     def _keys(self) -> dict[str, Any]:
         return dict(json.loads(self._inner.to_json())["puzzle"])
+
+    def _rule(self, family: str, name: str, default: object) -> Any:
+        if self.rules != family:
+            raise AttributeError(f"{name} is a rule of {family} puzzles, and this is a {self.rules} puzzle")
+        return self._keys.get(name, default)
 
     def __eq__(self, other: object) -> bool:
         return self.to_json() == other.to_json() if isinstance(other, Puzzle) else NotImplemented

@@ -4,15 +4,15 @@ import base64
 import html
 import json
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from _halfway import native
 
 from ._arrays import CellArray, ReadOnly, unpack, unpack_plan
-from ._puzzle import Puzzle
-
-Status: TypeAlias = Literal["optimal", "feasible", "unknown", "over_max_moves", "unsolvable"]
-Stop: TypeAlias = Literal["time_limit", "memory_limit", "progress"]
+from ._names import Status, Stop
+from ._plans import last_moves
+from ._puzzle import Puzzle, inner_of
+from ._still import still_of
 
 #: A notebook saves what it shows, and its server drops larger messages.
 _MOST_SHOWN_BYTES = 2 << 20
@@ -37,6 +37,11 @@ class Result(ReadOnly):
         A search that ended before its proof is `feasible` with a plan, and `unknown` without.
         """
         return self._inner.status
+
+    @property
+    def reason(self) -> str | None:
+        """If the status is `unsolvable`, why, in words. A record with no proof names no particular agent."""
+        return self._inner.reason
 
     @property
     def length(self) -> int | None:
@@ -64,6 +69,25 @@ class Result(ReadOnly):
         return self._inner.sum_horizon
 
     @property
+    def gap(self) -> float | None:
+        """The plan is proved to cost at most so many percent more than the best. `None` without a plan.
+
+        It is what the keyword `gap` limits: under `makespan_then_sum`, the larger of the two gaps.
+        """
+        steps, sums = (self.length, self.lower_bound), (self.sum_of_costs, self.sum_lower_bound)
+        figures = {"makespan": [steps], "sum_of_costs": [sums]}.get(self.puzzle.objective, [steps, sums])
+        known = [(cost, bound) for cost, bound in figures if cost is not None and bound is not None]
+        return max((100 * (cost - bound) / max(bound, 1) for cost, bound in known), default=None)
+
+    @cached_property
+    def sum_of_distances(self) -> int | None:
+        """The sum of each agent's steps to the nearest goal that it may take, with the board to itself.
+
+        `None` if one has no way there, and for pieces that step and jump.
+        """
+        return inner_of(self.puzzle).sum_of_distances()
+
+    @property
     def stopped(self) -> Stop | None:
         """The keyword of the limit that ended the search, if one did. Records do not store it."""
         return self._stopped
@@ -73,6 +97,16 @@ class Result(ReadOnly):
         """Indexed `[step, piece]`, each entry `(x, y)`, from the starts on. `None` without a plan."""
         packed = self._inner.positions()
         return None if packed is None else unpack_plan(packed)
+
+    @property
+    def paths(self) -> list[list[tuple[int, int]]] | None:
+        """For each piece, its cells `(x, y)` from its start to its last move. `None` without a plan."""
+        return None if self._paths is None else [list(path) for path in self._paths]
+
+    @property
+    def costs(self) -> list[int] | None:
+        """For agents that move at once, the time of each one's last move, or 0. `None` without a plan."""
+        return None if self._last_moves is None or self.puzzle.rules == "jump" else list(self._last_moves)
 
     @property
     def hops(self) -> list[CellArray] | None:
@@ -101,13 +135,25 @@ class Result(ReadOnly):
             raise ValueError(f"expected one record, but found {len(records)}")
         return Result(records[0])
 
-    def to_svg(self) -> str:
-        """An animation of the plan."""
-        return self._inner.to_svg()
+    def to_svg(self, *, still: bool = False) -> str:
+        """An animation of the plan. Or, for print, a `still` picture with each piece's route as a line."""
+        animation = self._inner.to_svg()
+        return still_of(animation) if still else animation
 
     def to_html(self) -> str:
         """A page on which to play and step through the plan."""
         return self._inner.to_html()
+
+    @cached_property
+    def _last_moves(self) -> list[int] | None:
+        return None if self.plan is None else last_moves(self.plan)
+
+    @cached_property
+    def _paths(self) -> list[list[tuple[int, int]]] | None:
+        if self.plan is None or self._last_moves is None:
+            return None
+        routes = (self.plan[: last + 1, piece].tolist() for piece, last in enumerate(self._last_moves))
+        return [[(x, y) for x, y in route] for route in routes]
 
     def __eq__(self, other: object) -> bool:
         return self.to_json() == other.to_json() if isinstance(other, Result) else NotImplemented

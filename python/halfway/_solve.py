@@ -1,18 +1,23 @@
 """The searches."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from _halfway import native
 
-from ._arrays import Cells, Grid, Positions, pack
+from ._arrays import Cells, Grid, Positions
+from ._names import Algorithm, Directions, Jumps, Objective, Stop
+from ._plans import GivenPlan
 from ._progress import Callback, Progress, watched
-from ._puzzle import RULES, Jumps, Kinds, Objective, Puzzle, inner_of
-from ._result import Result, Stop
+from ._puzzle import RULES, Kinds, Puzzle, inner_of
+from ._result import Result
 
-if TYPE_CHECKING:
+if sys.version_info >= (3, 11):
+    from typing import Unpack
+else:
     from typing_extensions import Unpack
 
 #: Seconds, unless `time_limit` says otherwise.
@@ -47,7 +52,7 @@ class Limits(TypedDict, total=False):
 class Options(Limits, total=False):
     seed: int | None
     gap: float | None
-    algorithm: Literal["auto", "bfs", "bidirectional"] | None
+    algorithm: Algorithm | None
     start_from: Result | Positions | None
     proof: bool
 
@@ -62,7 +67,7 @@ class MapfKeywords(Options, total=False):
 
 class JumpKeywords(Options, total=False):
     kinds: Kinds | None
-    directions: Literal[4, 6, 8]
+    directions: Directions
     chains: bool
     jumps: Jumps
     ways: Mapping[str, Iterable[str]] | None
@@ -72,23 +77,23 @@ class Keywords(MapfKeywords, JumpKeywords, total=False):
     pass
 
 
-def mapf(grid: Grid, starts: Cells, goals: Cells, **keywords: "Unpack[MapfKeywords]") -> Result:
+def mapf(grid: Grid, starts: Cells, goals: Cells, **keywords: Unpack[MapfKeywords]) -> Result:
     """Plans for agents that all move at once. It takes the arguments of `Puzzle.mapf` and of `solve`.
 
-    `grid` is a list of rows of `#` and `.`, or an array indexed `[y, x]` in which non-zero is blocked.
+    `grid` is a list of rows of `#` and `.`, or an array indexed `[y, x]` in which non-zero or masked is blocked.
     `starts` and `goals` have a cell `(x, y)` for each agent.
     """
     rules, options = _split(keywords)
     return solve(Puzzle.mapf(grid, starts, goals, **rules), **options)
 
 
-def jump(grid: Grid, starts: Cells, goals: Cells, **keywords: "Unpack[JumpKeywords]") -> Result:
+def jump(grid: Grid, starts: Cells, goals: Cells, **keywords: Unpack[JumpKeywords]) -> Result:
     """Plans for pieces that step and jump. It takes the arguments of `Puzzle.jump` and of `solve`."""
     rules, options = _split(keywords)
     return solve(Puzzle.jump(grid, starts, goals, **rules), **options)
 
 
-def solve(puzzle: Puzzle, **keywords: "Unpack[Keywords]") -> Result:
+def solve(puzzle: Puzzle, **keywords: Unpack[Keywords]) -> Result:
     """Searches until the best plan is proved or a limit is met, and gives the best plan and bounds.
 
     Rules such as `objective` replace the puzzle's own. The other keywords are:
@@ -98,23 +103,17 @@ def solve(puzzle: Puzzle, **keywords: "Unpack[Keywords]") -> Result:
     - `max_moves`: return no longer plan.
     - `gap`: stop once the plan is proved to cost at most so many percent more than the best.
     - `threads`, `seed` and `algorithm`: as for the command.
-    - `start_from`: a legal plan, or a result that has one. The new result is never worse.
+    - `start_from`: a legal plan in a form that `verify_plan` takes, or a result. The new result is never worse.
     - `proof`: whether to keep the proofs of the bounds, for `verify`.
     - `progress`: called with a `Progress` 20 times a second, and at the end. Returning `True` stops the search.
     """
     rules, options = _split(keywords)
     inner = inner_of(puzzle)
     if rules:
-        inner = inner_of(puzzle.replace(**rules))
+        puzzle = puzzle.replace(**rules)
+        inner = inner_of(puzzle)
     start, proof, progress = (options.pop(name, None) for name in ("start_from", "proof", "progress"))
-    hops = None
-    if isinstance(start, Result):
-        if start.plan is None:
-            raise ValueError(f"start_from: this result has no plan; its status is {start.status}")
-        hops, start = start.hops, start.plan
-    plan = (
-        None if start is None else (pack("start_from", start), None if hops is None else pack("hops", hops))
-    )
+    plan = None if start is None else _start_from(puzzle, start).packed()
     settings = settings_of(options)
     it = Result(*watched(lambda job: inner.solve(settings, job, plan, bool(proof)), progress))
     if progress is not None and it.stopped != "progress":
@@ -122,7 +121,7 @@ def solve(puzzle: Puzzle, **keywords: "Unpack[Keywords]") -> Result:
     return it
 
 
-def count(puzzle: Puzzle, **limits: "Unpack[Limits]") -> tuple[int | None, int]:
+def count(puzzle: Puzzle, **limits: Unpack[Limits]) -> tuple[int | None, int]:
     """The fewest steps and jumps, and the number of plans of that length; `(None, 0)` if none is within `max_moves`."""
     found, stopped = _limited(inner_of(puzzle).count, limits)
     if stopped:
@@ -131,7 +130,7 @@ def count(puzzle: Puzzle, **limits: "Unpack[Limits]") -> tuple[int | None, int]:
     return (None, 0) if found is None else (found[0], int(Decimal(found[1])))
 
 
-def explore(puzzle: Puzzle, **limits: "Unpack[Limits]") -> list[int]:
+def explore(puzzle: Puzzle, **limits: Unpack[Limits]) -> list[int]:
     """The number of positions at each distance from the start of a step-and-jump puzzle, up to `max_moves`."""
     layers, stopped = _limited(inner_of(puzzle).explore, limits)
     if stopped:
@@ -139,7 +138,7 @@ def explore(puzzle: Puzzle, **limits: "Unpack[Limits]") -> list[int]:
     return layers
 
 
-def farthest(puzzle: Puzzle, **limits: "Unpack[Limits]") -> tuple[Puzzle, int]:
+def farthest(puzzle: Puzzle, **limits: Unpack[Limits]) -> tuple[Puzzle, int]:
     """A step-and-jump puzzle with a goal as far as any from its start, up to `max_moves`; and how far."""
     found, stopped = _limited(inner_of(puzzle).farthest, limits)
     if stopped:
@@ -153,6 +152,18 @@ def settings_of(flags: Mapping[str, object], known: type = Options) -> native.Se
     for name in flags.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument '{name}'")
     return native.Settings({name: str(value) for name, value in flags.items() if value is not None})
+
+
+def _start_from(puzzle: Puzzle, start: Result | Positions) -> GivenPlan:
+    hops = None
+    if isinstance(start, Result):
+        if start.plan is None:
+            raise ValueError(f"start_from: this result has no plan; its status is {start.status}")
+        hops, start = start.hops, start.plan
+    given = GivenPlan(puzzle, "start_from", start, hops)
+    if fault := given.fault():
+        raise ValueError(f"start_from: {fault}")
+    return given
 
 
 def _split(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

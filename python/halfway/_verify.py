@@ -1,20 +1,11 @@
 """Checks of plans and proofs, by code that the solvers do not share."""
 
-from collections.abc import Sequence
-
-from ._arrays import Positions, pack
-from ._puzzle import Puzzle, inner_of
-from ._result import Result, Stop, record_of
+from ._arrays import Positions
+from ._names import Stop
+from ._plans import Costs, Fault, GivenPlan
+from ._puzzle import Puzzle
+from ._result import Result, record_of
 from ._solve import DEFAULT_TIME_LIMIT, settings_of
-
-
-class Fault(ValueError):
-    """A plan breaks the rules, or disagrees with its record: first at this `step`, and for these `pieces`."""
-
-    def __init__(self, message: str, step: int | None = None, pieces: Sequence[int] = ()) -> None:
-        super().__init__(message)
-        self.step = step
-        self.pieces = list(pieces)
 
 
 class Unproved(ValueError):
@@ -47,10 +38,13 @@ def verify(
         raise Unproved(*doubt)
 
 
-def verify_plan(puzzle: Puzzle, plan: Positions, *, hops: Positions | None = None) -> None:
-    """Raises `Fault` unless a plan from any solver is legal, and joins the puzzle's starts to its goals.
+def verify_plan(puzzle: Puzzle, plan: Positions, *, hops: Positions | None = None) -> Costs:
+    """The costs of a plan from any solver. Raises `Fault` unless it is legal, and joins the starts to the goals.
 
-    `plan` is indexed `[step, piece]`, each entry `(x, y)`. Chains of jumps need their `hops`, as in `Result`.
+    `plan` is indexed `[step, piece]`, each entry `(x, y)`. Or it has a path for each agent, of any length, and an
+    agent stays where its path ends; the starts tell the two apart. Chains of jumps need their `hops`, as in `Result`.
     """
-    if fault := inner_of(puzzle).check((pack("plan", plan), None if hops is None else pack("hops", hops))):
-        raise Fault(*fault)
+    given = GivenPlan(puzzle, "plan", plan, hops)
+    if fault := given.fault():
+        raise fault
+    return given.costs()

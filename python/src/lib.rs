@@ -3,6 +3,7 @@
 //! Puzzles cross as the JSON of a record and settings as the text of flags, so that each is checked
 //! in one place for the command and for Python. `_halfway/native.pyi` has the types.
 
+mod distances;
 mod files;
 mod job;
 mod puzzle;

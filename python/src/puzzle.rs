@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use halfway::format::record;
 use halfway::search::NoPath;
-use halfway::{JumpPuzzle, Options, check, jump};
+use halfway::{JumpPuzzle, Options, Status, check, jump};
 use pyo3::prelude::*;
 
+use crate::distances;
 use crate::job::{self, Job, bad_input, internal_fault};
 use crate::record::{Fault, Record, fault_of, text_of};
 use crate::rows::{GivenPlan, plan_of};
@@ -58,6 +59,17 @@ impl Puzzle {
         })
     }
 
+    fn sum_of_distances(&self, py: Python<'_>) -> PyResult<Option<u64>> {
+        let (job, puzzle) = (Job::default(), Arc::clone(&self.puzzle));
+        let cancel = job.cancel.clone();
+        job.run(py, move || {
+            Ok(match &*puzzle {
+                halfway::Puzzle::Mapf(puzzle) => distances::sum(puzzle, &cancel),
+                _ => None,
+            })
+        })
+    }
+
     fn solve(
         &self,
         py: Python<'_>,
@@ -72,6 +84,8 @@ impl Puzzle {
         let work = move |options: &Options| {
             check::options(&puzzle, options).map_err(bad_input)?;
             let solution = halfway::solve(&puzzle, options).map_err(internal_fault)?;
+            // The reason for there being no plan is in its proof, which is short.
+            let proof = proof || solution.status == Status::Unsolvable;
             let (stopped, certificate) =
                 (solution.stopped, proof.then(|| Ok(solution.certificate())));
             let mut record = record::Record::new(halfway::Puzzle::clone(&puzzle), solution);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use halfway::check::{self, Unproved};
 use halfway::format::export::{Exporter, Kind};
 use halfway::format::record;
-use halfway::render;
+use halfway::render::{self, Notation};
+use halfway::{Proof, Status};
 use pyo3::prelude::*;
 
 use crate::job::{self, Job, bad_input, internal_fault};
@@ -32,7 +33,9 @@ pub fn text_of(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> PyResult<S
 pub struct Record(Arc<record::Record>);
 
 impl From<record::Record> for Record {
-    fn from(record: record::Record) -> Self {
+    fn from(mut record: record::Record) -> Self {
+        // Results are compared as text, so one that is read back must have the same order.
+        record.source.sort();
         Self(Arc::new(record))
     }
 }
@@ -68,6 +71,23 @@ impl Record {
     #[getter]
     fn sum_horizon(&self) -> Option<u32> {
         self.0.claim.sum_horizon
+    }
+
+    /// Why there is no plan, if that is proved.
+    #[getter]
+    fn reason(&self) -> Option<String> {
+        let record = &*self.0;
+        let proof = match &record.certificate {
+            Some(Ok(certificate)) => &certificate.lower_bound,
+            _ => &Proof::Search,
+        };
+        (record.claim.status == Status::Unsolvable).then(|| match (&record.puzzle, proof) {
+            (_, Proof::Walls) => {
+                "a walled-off part of the board has more pieces of a kind than goals".into()
+            }
+            (halfway::Puzzle::Jump(_), _) => "no moves lead from the start to the goal".into(),
+            (puzzle, proof) => Notation::Numbers.impossibility(proof, puzzle.starts().len()),
+        })
     }
 
     fn puzzle(&self) -> Puzzle {

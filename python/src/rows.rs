@@ -10,11 +10,13 @@ pub type GivenRows = (pyo3::pybacked::PyBackedBytes, Vec<usize>);
 pub type GivenPlan = (GivenRows, Option<GivenRows>);
 
 pub fn pack<'a>(rows: impl Iterator<Item = &'a [Cell]>) -> Rows {
+    // The readers put this in place of a coordinate that no board reaches, most often -1.
+    let number = |it| if it == u16::MAX { -1 } else { i32::from(it) };
     let (mut numbers, mut lengths) = (Vec::new(), Vec::new());
     for row in rows {
         numbers.extend(
             row.iter()
-                .flat_map(|cell| [cell.x, cell.y].map(|it| i32::from(it).to_ne_bytes())),
+                .flat_map(|cell| [cell.x, cell.y].map(|it| number(it).to_ne_bytes())),
         );
         lengths.push(row.len());
     }

@@ -94,7 +94,7 @@ impl Wanted {
     }
 }
 
-/// The one of `choices` that is called `name`, as the value of `keyword`.
+/// The one of `choices` that is called `name` in any letter case, as the value of `keyword`.
 pub fn choose<T: Copy>(
     keyword: &str,
     name: &str,
@@ -104,7 +104,7 @@ pub fn choose<T: Copy>(
     let chosen = choices
         .iter()
         .copied()
-        .find(|&choice| name_of(choice) == name);
+        .find(|&choice| name_of(choice).eq_ignore_ascii_case(name));
     chosen.ok_or_else(|| {
         let names = Vec::from_iter(choices.iter().copied().map(name_of)).join(", ");
         bad_input(format!("{keyword}={name:.80}: expected one of {names}"))

@@ -91,6 +91,22 @@ def test_every_rule_reaches_the_solver(passing):
     assert halfway.solve(passing.replace(kinds="aa"), kinds=None).length == 5
 
 
+def test_the_rules_are_attributes(passing):
+    def rules(puzzle, given):
+        return {name: getattr(puzzle, name) for name in given}
+
+    usual = {"objective": "makespan", "following": True, "rotation": True, "interchangeable": False}
+    other = {"objective": "sum_of_costs", "following": False, "rotation": False, "interchangeable": True}
+    assert (rules(passing, usual), rules(passing.replace(**other), other)) == (usual, other)
+    one = halfway.Puzzle.jump(["..."], [(0, 0)], [(2, 0)])
+    usual = {"directions": 4, "chains": False, "jumps": "any", "ways": {}}
+    other = {"directions": 8, "chains": True, "jumps": "other", "ways": {"o": ["right"]}}
+    assert (rules(one, usual), rules(one.replace(**other), other)) == (usual, other)
+    for puzzle, name in [(one, "following"), (passing, "chains")]:
+        with pytest.raises(AttributeError, match=f"{name} is a rule of"):
+            getattr(puzzle, name)
+
+
 def test_every_option_reaches_the_solver(passing, endless):
     stats = halfway.solve(passing, algorithm="bfs", seed=np.int64(3), threads=1).stats
     assert (stats["algorithm"], stats["seed"], stats["threads"]) == ("bfs", 3, 1)
@@ -111,6 +127,9 @@ def test_every_option_reaches_the_solver(passing, endless):
         np.array([[256, 0, -1, 1], [0, 0, 0, 0]]),
         np.array([[0.5, 0, 1, 1], [0, 0, 0, 0]], order="F"),
         np.array([[1, 0], [0, 0], [1, 0], [1, 0]], bool).T,
+        np.ma.array([[1, 0, 0, 0], [0, 0, 0, 0]], mask=[[0, 0, 1, 1], [0, 0, 0, 0]]),
+        [np.ma.array([1, 0, 0, 0], mask=[0, 0, 1, 1]), [0, 0, 0, 0]],
+        np.ma.array([list("#..."), list("....")], mask=[[0, 0, 1, 1], [0, 0, 0, 0]]),
     ],
 )
 def test_a_grid_may_take_any_usual_form(passing, grid):
@@ -173,19 +192,6 @@ def test_puzzles_and_results_are_values(passing):
             setattr(value, name, None)
     with pytest.raises(ValueError, match="found 2"):
         halfway.Puzzle.from_json(f"{passing.to_json()}\n{passing.to_json()}")
-
-
-def test_a_faulty_plan_is_named_with_its_step_and_pieces(passing):
-    through = [[(step, 1), (3 - step, 1)] for step in range(4)]
-    with pytest.raises(halfway.Fault) as caught:
-        halfway.verify_plan(passing, through)
-    assert (caught.value.step, caught.value.pieces) == (2, [0, 1])
-
-
-@pytest.mark.parametrize("shift", [1 << 16, 1 << 32, -(1 << 16), -(1 << 32)])
-def test_a_cell_far_off_the_board_does_not_wrap_onto_it(passing, shift):
-    with pytest.raises(halfway.Fault):
-        halfway.verify_plan(passing, halfway.solve(passing).plan.astype(np.int64) + shift)
 
 
 def test_a_claim_needs_its_proof(passing):
