@@ -11,6 +11,7 @@ from _halfway import native as _native
 
 from ._files import (
     export,
+    read_course,
     read_ghosts,
     read_jump,
     read_map,
@@ -51,6 +52,7 @@ __all__ = [
     "farthest",
     "jump",
     "mapf",
+    "read_course",
     "read_ghosts",
     "read_jump",
     "read_map",

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, TypeAlias
 
 from _halfway import native
@@ -22,19 +22,23 @@ def read_movingai(scenario: File, *, map: File | None = None, agents: int | None
     """
     given = None if map is None else _input(map)
     puzzle, doubts = native.read_movingai(_input(scenario), given, None if agents is None else str(agents))
-    for doubt in doubts:
-        warnings.warn(doubt, stacklevel=2)
+    _warn(doubts, 3)
     return Puzzle(puzzle)
 
 
 def read_map(file: File) -> list[str]:
-    """The rows of a MovingAI map, as a `grid`."""
+    """The rows of a MovingAI map, or of a map with no header, as a `grid`."""
     return native.read_map(_input(file)).split()
 
 
 def read_yaml(file: File, *, agents: int | None = None) -> Puzzle:
     """The first `agents`, or all, of an input of libMultiRobotPlanning."""
     return _puzzles(file, "yaml", agents)[0]
+
+
+def read_course(file: File, *, agents: int | None = None) -> Puzzle:
+    """The first `agents`, or all, of an instance as MAPF courses hand them out."""
+    return _puzzles(file, "course", agents)[0]
 
 
 def read_ghosts(file: File) -> list[Puzzle]:
@@ -49,7 +53,10 @@ def read_solitaire(file: File) -> list[Puzzle]:
 
 def read_jump(file: File, *, goal: bool = True) -> Puzzle:
     """A drawn step-and-jump puzzle. For `explore` and `farthest`, `goal=False` needs none, and ignores any."""
-    return _puzzles(file, "jump" if goal else "jump_start")[0]
+    puzzle = _puzzles(file, "jump" if goal else "jump_start")[0]
+    if "0" in (puzzle.kinds or ()) and len(puzzle.starts) == (~puzzle.grid).sum():
+        _warn(["no cell is empty, so nothing can move: `0` is a piece, and `.` an empty cell"], 3)
+    return puzzle
 
 
 def read_puzzles(file: File) -> list[Puzzle]:
@@ -62,9 +69,17 @@ def read_records(file: File) -> list[Result]:
     return [Result(record) for record in native.read_records(_input(file))]
 
 
-def read_plan(file: File) -> CellArray:
-    """The plan in any solver's paths file, or in a record: indexed `[step, agent]`, each entry `(x, y)`."""
-    return unpack_plan(native.read_plan(_input(file)))
+def read_plan(file: File, *, names: Sequence[str] | None = None) -> CellArray:
+    """The plan in any solver's paths file or YAML schedule, or in a record: indexed `[step, agent]`.
+
+    A schedule's agents are put in the order of `names`, such as a puzzle's. Otherwise they keep the file's order,
+    unless they are called `agent0`, `agent1` and so on. A coordinate that no board has is read as -1.
+    """
+    if isinstance(names, str):
+        raise ValueError("names: expected a name for each agent, and not one string")
+    plan, doubts = native.read_plan(_input(file), [] if names is None else [str(name) for name in names])
+    _warn(doubts, 3)
+    return unpack_plan(plan)
 
 
 def export(kind: ExportKind, results: Result | Iterable[Result]) -> str:
@@ -75,8 +90,14 @@ def export(kind: ExportKind, results: Result | Iterable[Result]) -> str:
 
 
 def _puzzles(file: File, format: str, agents: int | None = None) -> list[Puzzle]:
-    found = native.read_puzzles(_input(file), format, None if agents is None else str(agents))
+    found, doubts = native.read_puzzles(_input(file), format, None if agents is None else str(agents))
+    _warn(doubts, 4)
     return [Puzzle(puzzle) for puzzle in found]
+
+
+def _warn(doubts: list[str], stacklevel: int) -> None:
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=stacklevel)
 
 
 def _input(file: File) -> tuple[str, bytes | None]:

@@ -63,9 +63,9 @@ class GivenPlan:
         landings = self._hops[step - 1].tolist() if self._hops and step else []
         for x, y in [*landings, self._steps[step][piece].tolist()]:
             if not (0 <= x < width and 0 <= y < height):
-                return Fault(
-                    f"step {step}: piece {piece} is on ({x},{y}), which is off the board", step, [piece]
-                )
+                _, mark, hint = str(fault).partition("; ")
+                cause = f"piece {piece} is on ({x},{y}), which is off the board{mark}{hint}"
+                return Fault(f"step {step}: {cause}", step, [piece])
         return None
 
 

@@ -1,6 +1,7 @@
 """A board, its pieces and the rules."""
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -187,11 +188,13 @@ class Puzzle(ReadOnly):
     @staticmethod
     def from_json(text: str | bytes) -> "Puzzle":
         """The puzzle of one request or record."""
-        puzzles = native.read_puzzles(
+        puzzles, doubts = native.read_puzzles(
             ("<request>", text.encode() if isinstance(text, str) else text), "json", None
         )
         if len(puzzles) != 1:
             raise ValueError(f"expected one puzzle, but found {len(puzzles)}")
+        for doubt in doubts:
+            warnings.warn(doubt, stacklevel=2)
         return Puzzle(puzzles[0])
 
     @cached_property

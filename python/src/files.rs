@@ -1,64 +1,21 @@
-//! Reads files, with the command's messages.
+//! Reads each kind of file.
 
-use std::fs::File;
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 
 use halfway::cli;
-use halfway::format::{self, ReadError, ghosts, jump, movingai, record, solitaire, yaml};
-use pyo3::exceptions::PyOSError;
+use halfway::format::{self, ReadError, course, ghosts, jump, movingai, record, solitaire, yaml};
 use pyo3::prelude::*;
 
+use crate::input::Input;
 use crate::job::{self, bad_input};
-use crate::puzzle::{Origin, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::record::Record;
 use crate::rows::{Rows, pack};
 
-/// A file's path, and its content if Python has read that already.
-#[derive(FromPyObject)]
-pub struct Input(PathBuf, Option<Vec<u8>>);
-
-impl Input {
-    fn name(&self) -> String {
-        self.0.display().to_string()
-    }
-
-    fn role(&self, role: &str) -> (String, String) {
-        (role.into(), self.name())
-    }
-
-    fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T, ReadError>) -> PyResult<T> {
-        let outcome = match &self.1 {
-            Some(content) => read(&mut &content[..]),
-            None => File::open(&self.0)
-                .map_err(ReadError::from)
-                .and_then(|mut file| read(&mut file)),
-        };
-        outcome.map_err(|error| match error {
-            ReadError::Input(error) => bad_input(in_keywords(&error.report(&self.name()))),
-            // The number picks the subclass, such as `FileNotFoundError`.
-            ReadError::Io(error) if error.raw_os_error().is_some() => {
-                let cause = error
-                    .to_string()
-                    .split(" (os error")
-                    .next()
-                    .map(String::from);
-                PyOSError::new_err((error.raw_os_error(), cause, self.name()))
-            }
-            error => bad_input(format!("cannot read {}: {error}", self.name())),
-        })
-    }
-}
-
-/// A message's advice, with Python's keywords for the command's flags.
-fn in_keywords(message: &str) -> String {
-    message
-        .replace("`--agents ", "`agents=")
-        .replace("`halfway mapf SCEN --map`", "`map=`")
-        .replace("with --map", "with `map=`")
-        .replace("--map ", "map=")
-}
+/// What was read, and any warnings.
+type Warned<T> = (T, Vec<String>);
 
 fn agents_in(text: Option<&str>) -> PyResult<Option<usize>> {
     let parse = |text| {
@@ -67,48 +24,36 @@ fn agents_in(text: Option<&str>) -> PyResult<Option<usize>> {
     Ok(text.map(parse).transpose()?.map(NonZeroUsize::get))
 }
 
-/// The puzzle, and any warnings.
 #[pyfunction]
 pub fn read_movingai(
     py: Python<'_>,
     input: Input,
     map: Option<Input>,
     agents: Option<&str>,
-) -> PyResult<(Puzzle, Vec<String>)> {
+) -> PyResult<Warned<Puzzle>> {
     let agents = agents_in(agents)?;
     job::run(py, move || {
         let scenario = input.read(|source| movingai::Scenario::read(source, agents))?;
-        let folder = input.0.parent().unwrap_or(Path::new(""));
-        let refused = |message: String| bad_input(in_keywords(&message));
-        let map = match map {
-            Some(map) => map,
-            None => Input(
-                scenario
-                    .find_map(folder)
-                    .map_err(|error| refused(error.report(&input.name())))?,
-                None,
-            ),
-        };
-        let (grid, path) = (
-            map.read(|source| movingai::read_map(source))?,
-            map.1.is_none().then_some(&*map.0),
-        );
-        let (puzzle, doubts) = scenario
-            .place(grid, path.and_then(Path::to_str))
-            .map_err(|error| refused(error.report(&input.name())))?;
-        let origin = (
-            None,
-            None,
-            vec![input.role("scenario"), map.role("map")],
-            Vec::new(),
-        );
-        Ok((
-            Puzzle::new(puzzle, origin),
-            doubts
-                .iter()
-                .map(|doubt| in_keywords(&doubt.report(&input.name())))
-                .collect(),
-        ))
+        let own = scenario.find_map(input.folder()).map(Input::at);
+        let used = (map.as_ref().map_or(own.as_ref(), Ok)).map_err(|it| input.refusal(it))?;
+        let grid_in = |map: &Input| map.read(|source| movingai::read_map(source));
+        let (puzzle, mut doubts) = (scenario.place(grid_in(used)?, used.name_if_path().as_deref()))
+            .map_err(|error| input.refusal(&error))?;
+        if doubts.is_empty()
+            && let (Some(map), Ok(own)) = (&map, &own)
+            && grid_in(own).is_ok_and(|grid| grid != *puzzle.grid())
+        {
+            let cause = format!("{} differs from this map, {}", map.name(), own.name());
+            doubts.push(scenario.error_at_map_name(&cause));
+        }
+        let mut source = vec![input.role("scenario"), used.role("map")];
+        // This keeps the result from being exported as one for the scenario's own map.
+        if map.is_some() && !doubts.is_empty() {
+            let named = scenario.map_name().unwrap_or_default();
+            source.push(("in_place_of".into(), named.into()));
+        }
+        let puzzle = Puzzle::new(puzzle, (None, None, source, Vec::new()));
+        Ok((puzzle, input.warnings(&doubts)))
     })
 }
 
@@ -126,33 +71,69 @@ pub fn read_puzzles(
     input: Input,
     format: String,
     agents: Option<&str>,
-) -> PyResult<Vec<Puzzle>> {
+) -> PyResult<Warned<Vec<Puzzle>>> {
     let agents = agents_in(agents)?;
     job::run(py, move || {
-        let origin =
-            |case, role, names| -> Origin { (Some(case), None, vec![input.role(role)], names) };
+        let case = |number, role, puzzle: halfway::Puzzle, names| {
+            Puzzle::new(puzzle, (Some(number), None, vec![input.role(role)], names))
+        };
         let numbered = |puzzles: &mut dyn Iterator<Item = Result<halfway::Puzzle, ReadError>>| {
             (1..)
                 .zip(puzzles)
-                .map(|(case, puzzle)| Ok(Puzzle::new(puzzle?, origin(case, "file", Vec::new()))))
-                .collect()
+                .map(|(number, puzzle)| Ok(case(number, "file", puzzle?, Vec::new())))
+                .collect::<Result<Vec<_>, ReadError>>()
         };
-        input.read(|source| match &*format {
-            "ghosts" => numbered(&mut ghosts::Reader::new(source).map(|it| Ok(it?.into()))),
-            "solitaire" => numbered(&mut solitaire::Reader::new(source).map(|it| Ok(it?.into()))),
-            "jump" => numbered(&mut std::iter::once(Ok(jump::read(source)?.into()))),
-            "jump_start" => numbered(&mut std::iter::once(Ok(jump::read_start(source)?.into()))),
-            "yaml" => yaml::read(source, agents)
-                .map(|it| vec![Puzzle::new(it.puzzle, origin(1, "scenario", it.names))]),
-            _ => (1..)
-                .zip(record::RequestReader::new(source, false))
-                .map(|(case, request)| {
-                    let origin = (Some(case), request.id, vec![input.role("file")], Vec::new());
-                    Ok(Puzzle::new(request.task?.0, origin))
-                })
-                .collect(),
+        let only = |role, puzzle, names| vec![case(1, role, puzzle, names)];
+        input.read(|source| {
+            let (puzzles, doubts) = match &*format {
+                "ghosts" => {
+                    let mut reader = ghosts::Reader::new(source);
+                    let mazes = numbered(&mut reader.by_ref().map(|it| Ok(it?.into())))?;
+                    (mazes, Vec::from_iter(reader.unread_text()))
+                }
+                "solitaire" => {
+                    let mut cases = solitaire::Reader::new(source).map(|it| Ok(it?.into()));
+                    (numbered(&mut cases)?, Vec::new())
+                }
+                "jump" => (
+                    only("file", jump::read(source)?.into(), Vec::new()),
+                    Vec::new(),
+                ),
+                "jump_start" => (
+                    only("file", jump::read_start(source)?.into(), Vec::new()),
+                    Vec::new(),
+                ),
+                "course" => (
+                    only("scenario", course::read(source, agents)?.into(), Vec::new()),
+                    Vec::new(),
+                ),
+                "yaml" => {
+                    let fleet = yaml::read(source, agents)?;
+                    (
+                        only("scenario", fleet.puzzle.into(), fleet.names),
+                        fleet.warnings,
+                    )
+                }
+                _ => return read_requests(&input, source),
+            };
+            Ok((puzzles, input.warnings(&doubts)))
         })
     })
+}
+
+fn read_requests(input: &Input, source: impl Read) -> Result<Warned<Vec<Puzzle>>, ReadError> {
+    let (mut puzzles, mut unknown) = (Vec::new(), BTreeSet::new());
+    for (case, request) in (1..).zip(record::RequestReader::new(source, false)) {
+        let (puzzle, overrides) = request.task?;
+        let origin = (Some(case), request.id, vec![input.role("file")], Vec::new());
+        puzzles.push(Puzzle::new(puzzle, origin));
+        unknown.extend(overrides.unknown);
+    }
+    let warning = (!unknown.is_empty()).then(|| {
+        let (file, keys) = (input.name(), Vec::from_iter(unknown).join(", "));
+        format!("{file}: ignored, since any rule belongs inside `puzzle`: {keys:.400}")
+    });
+    Ok((puzzles, Vec::from_iter(warning)))
 }
 
 #[pyfunction]
@@ -166,9 +147,14 @@ pub fn read_records(py: Python<'_>, input: Input) -> PyResult<Vec<Record>> {
     })
 }
 
+/// With the agents in the order of any `names`.
 #[pyfunction]
-pub fn read_plan(py: Python<'_>, input: Input) -> PyResult<Rows> {
+pub fn read_plan(py: Python<'_>, input: Input, names: Vec<String>) -> PyResult<Warned<Rows>> {
     job::run(py, move || {
-        input.read(|source| Ok(pack(format::read_plan(source)?.positions())))
+        input.read(|source| {
+            let plan = format::read_named_plan(source)?;
+            let warnings = input.warnings(&plan.warnings);
+            Ok((pack(plan.in_order_of(&names)?.positions()), warnings))
+        })
     })
 }

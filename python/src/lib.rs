@@ -5,6 +5,7 @@
 
 mod distances;
 mod files;
+mod input;
 mod job;
 mod puzzle;
 mod record;

@@ -94,17 +94,18 @@ impl Wanted {
     }
 }
 
-/// The one of `choices` that is called `name` in any letter case, as the value of `keyword`.
+/// The one of `choices` that is called `name` in any letter case and with `-` and `_` alike, as the value of `keyword`.
 pub fn choose<T: Copy>(
     keyword: &str,
     name: &str,
     choices: &[T],
     name_of: fn(T) -> &'static str,
 ) -> PyResult<T> {
+    let plain = |name: &str| name.to_ascii_lowercase().replace('_', "-");
     let chosen = choices
         .iter()
         .copied()
-        .find(|&choice| name_of(choice).eq_ignore_ascii_case(name));
+        .find(|&choice| plain(name_of(choice)) == plain(name));
     chosen.ok_or_else(|| {
         let names = Vec::from_iter(choices.iter().copied().map(name_of)).join(", ");
         bad_input(format!("{keyword}={name:.80}: expected one of {names}"))

@@ -38,7 +38,7 @@ def test_a_scenario_takes_a_map_and_a_number_of_agents(examples):
     assert puzzle.board == halfway.read_map(examples / "depot.map")
     loose = (examples / "depot.scen").read_text()
     assert halfway.read_movingai(io.StringIO(loose), map=examples / "depot.map", agents=3) == puzzle
-    with pytest.raises(ValueError, match="`map=`"):
+    with pytest.raises(ValueError, match="`map=FILE`"):
         halfway.read_movingai(io.StringIO(loose))
     with pytest.raises(ValueError, match="30"):
         halfway.read_movingai(examples / "depot.scen", agents=31)
@@ -72,7 +72,7 @@ def test_released_records_open_whole(root):
         assert json.loads(found.to_json()) == json.loads(line)
 
 
-@pytest.mark.parametrize("kind", ["paths", "by-agent"])
+@pytest.mark.parametrize("kind", ["paths", "by-agent", "yaml"])
 def test_an_exported_plan_reads_back(passing, kind):
     found = halfway.solve(passing)
     assert np.array_equal(halfway.read_plan(io.StringIO(halfway.export(kind, found))), found.plan)

@@ -74,6 +74,15 @@ def test_a_cell_off_the_board_is_named(passing, x, step):
         halfway.solve(passing, start_from=plan)
 
 
+def test_exchanged_coordinates_get_their_hint(passing):
+    for plan in [np.flip(by_step(PATHS), 2), [np.flip(path, 1) for path in PATHS]]:
+        with pytest.raises(halfway.Fault, match="x and y seem to be exchanged"):
+            halfway.verify_plan(passing, plan)
+    wide = halfway.Puzzle.mapf(["..."], [(2, 0)], [(1, 0)])
+    with pytest.raises(halfway.Fault, match=r"\(0,2\), which is off the board; x and y seem"):
+        halfway.verify_plan(wide, [[(0, 2), (0, 1)]])
+
+
 def test_a_hop_off_the_board_is_named():
     puzzle = halfway.Puzzle.jump(["..."], [(0, 0)], [(2, 0)], chains=True)
     with pytest.raises(halfway.Fault, match=r"\(-2,0\), which is off the board"):

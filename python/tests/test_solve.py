@@ -107,6 +107,15 @@ def test_the_rules_are_attributes(passing):
             getattr(puzzle, name)
 
 
+def test_named_values_are_read_in_any_letter_case(passing):
+    assert passing.replace(objective="Sum-Of-Costs").objective == "sum_of_costs"
+    piece = halfway.Puzzle.jump([".."], [(0, 0)], [(1, 0)], jumps="OTHER", ways={"o": ["Right"]})
+    assert (piece.jumps, piece.ways) == ("other", {"o": ["right"]})
+    found = halfway.solve(passing, algorithm="BFS")
+    assert found.stats["algorithm"] == "bfs"
+    assert halfway.export("By_Agent", found) == halfway.export("by-agent", found)
+
+
 def test_every_option_reaches_the_solver(passing, endless):
     stats = halfway.solve(passing, algorithm="bfs", seed=np.int64(3), threads=1).stats
     assert (stats["algorithm"], stats["seed"], stats["threads"]) == ("bfs", 3, 1)
