@@ -1,36 +1,43 @@
-// What a run's answers come to.
+// What the answers and the search come to, in words.
 
+/** @import { Values } from "./draft.js" */
+/** @import { Search } from "./search.js" */
 /** @import { Answer, Reading } from "./worker.js" */
 import { grouped, timed } from "./chart.js";
+import { isSameQuestion } from "./question.js";
 
 /**
- * A search that is cut short does not replace a better answer.
- * @param {Answer} fresh
- * @param {Answer | undefined} earlier
- * @returns {Answer}
+ * @param {Search} search
+ * @param {Values} values The form's.
+ * @param {boolean} namesCase
  */
-export function better(fresh, earlier) {
-  const costOf = (/** @type {Answer} */ { history, length }) => history.at(-1)?.[1] ?? length ?? Infinity;
-  return earlier && fresh.stopped && (!earlier.stopped || costOf(earlier) < costOf(fresh)) ? earlier : fresh;
+export function activityOf({ job, index, count, result, isStopped }, values, namesCase) {
+  const which = [namesCase && count > 1 && ` case ${index + 1} of ${count}`, !isSameQuestion(result.values, values) && " the earlier question"].filter(Boolean).join(" of");
+  return isStopped ? "Stopping…" : `${job === "solve" ? "Solving" : "Checking"}${which}…`;
+}
+
+/**
+ * @param {Answer} answer
+ * @param {number} count Of the cases.
+ */
+function outcomeOf({ stopped, seconds, states, finding, isFutile }, count) {
+  if (isFutile) return stopped ? `The last run gained nothing: ${stopped}. The earlier plan and bound stand.` : "This was finished already, so the last run had nothing to gain.";
+  const spent = `${timed(seconds)}${states > 0 ? ` and ${grouped(states)} ${states === 1 ? "state" : "states"}` : ""}`;
+  return finding ?? (stopped ? `Unfinished after ${spent}: ${stopped}.` : `${count > 1 ? "This one took" : "Finished in"} ${spent}.`);
 }
 
 /**
  * How the whole run went, and then the case that is shown.
  * @param {Reading} reading
  * @param {Answer[]} answers
- * @param {number} index
  * @returns {string}
  */
-export function standingOf({ count, error }, answers, index) {
+export function standingOf({ count, error, index }, answers) {
   const finished = answers.filter(({ stopped }) => !stopped).length;
   const sentences = [
-    error && `The input has an error after case ${count}.`,
+    error && (count > 0 ? `The input has an error after case ${count}.` : "The input now has an error."),
     count > 1 && `${finished < count ? `Only ${finished} of` : "All"} ${count} cases are finished.`,
+    answers[index] && outcomeOf(answers[index], count),
   ];
-  if (answers[index]) {
-    const { stopped, seconds, states } = answers[index];
-    const spent = `${timed(seconds)}${states > 0 ? ` and ${grouped(states)} ${states === 1 ? "state" : "states"}` : ""}`;
-    sentences.push(stopped ? `Unfinished after ${spent}: ${stopped}.` : `${count > 1 ? "This one took" : "Finished in"} ${spent}.`);
-  }
   return sentences.filter(Boolean).join(" ");
 }

@@ -14,10 +14,11 @@ const client = new Client();
 
 /** @type {Runs} */
 let runs = [];
+let caseName = "";
 let measuring = new AbortController();
 
 function draw() {
-  box.replaceChildren(...(runs.length > 0 ? [layersChart(runs, Math.max(MIN_WIDTH, box.clientWidth), stopButton.hidden ? "Not measured" : "…")] : []));
+  box.replaceChildren(...(runs.length > 0 ? [layersChart(runs, caseName, Math.max(MIN_WIDTH, box.clientWidth), stopButton.hidden ? "Not measured" : "…")] : []));
   saveButton.hidden = element("figures", HTMLElement).hidden = runs.length === 0;
   const table = element("layer-table", HTMLTableElement);
   table.replaceChildren();
@@ -38,11 +39,12 @@ export function clearComparison(note) {
  * @param {string} draft
  * @param {number} index
  * @param {string} allowance
+ * @param {string} name Of the case.
  */
-export async function compare(draft, index, allowance) {
+export async function compare(draft, index, allowance, name) {
   clearComparison("Each bar is one layer, and the three have one scale.");
   const [{ signal }, mine] = [(measuring = new AbortController()), runs];
-  stopButton.hidden = false;
+  [caseName, stopButton.hidden] = [name, false];
   try {
     // The quickest is first.
     for (const [place, { algorithm }] of [...SEARCHES.entries()].reverse()) {

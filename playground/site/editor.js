@@ -11,7 +11,6 @@ const MAX_CELL = 48;
 
 const grid = element("maze", HTMLElement);
 const sides = ["width", "height"].map((id) => element(id, HTMLInputElement));
-const undoButton = element("undo", HTMLButtonElement);
 
 /** @returns {[number, number] | null} Null if the fields are faulty, and then the browser says why. */
 export function chosenSize() {
@@ -39,16 +38,12 @@ export class Editor {
   /** @type {string | null} What the stroke that is under way draws. */
   #stroke = null;
   #hasStrokeDrawn = false;
-  /** @type {string[]} The text before each change, since it last came from elsewhere. */
-  #earlier = [];
-  #text = "";
-  #index = 0;
   #colours;
   #onEdit;
 
   /**
    * @param {string[]} colours Of the ghosts, in order.
-   * @param {(text: string) => void} onEdit
+   * @param {(text: string, isSameStroke: boolean) => void} onEdit
    */
   constructor(colours, onEdit) {
     this.#colours = colours;
@@ -74,7 +69,6 @@ export class Editor {
     grid.addEventListener("lostpointercapture", () => (this.#stroke = null));
     grid.addEventListener("keydown", (event) => this.#onKey(event));
     element("resize", HTMLElement).addEventListener("click", () => this.#resize());
-    undoButton.addEventListener("click", () => this.#undo());
   }
 
   /**
@@ -82,8 +76,9 @@ export class Editor {
    * @param {number} index
    */
   open(text, index) {
-    if (text !== this.#text) this.#earlier = [];
-    [this.#text, this.#index, this.#maze] = [text, index, Maze.within(text, index)];
+    this.#maze = Maze.within(text, index);
+    const short = this.#maze?.shortRows ?? [];
+    say("padding", short.length === 0 ? "" : `The text is short in the ${short.length > 1 ? "rows" : "row"} at y = ${short.join(", ")}. The rest is shown as free cells, and drawing writes it so.`);
     element("canvas", HTMLElement).hidden = element("resize", HTMLElement).hidden = this.#maze === null;
     say("drawing-help", this.#maze
       ? "Each ghost goes from its small letter to its capital. Keys: arrows move, Space draws, and any letter places itself."
@@ -92,7 +87,6 @@ export class Editor {
   }
 
   #draw() {
-    undoButton.disabled = this.#earlier.length === 0;
     if (!this.#maze) return;
     const { rows, width } = this.#maze;
     if (grid.children.length !== rows.length || grid.children[0].children.length !== width) {
@@ -153,7 +147,7 @@ export class Editor {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.ctrlKey || event.metaKey) return event.key === "z" && this.#undo();
+    if (event.ctrlKey || event.metaKey) return;
     const [{ key }, arrow] = [event, ARROWS[event.key]];
     if (arrow) this.#cursor = this.#clamped(this.#cursor.x + arrow[0], this.#cursor.y + arrow[1]);
     else if (key === " " || key === "Enter") this.#put(this.#markForCursor());
@@ -169,29 +163,14 @@ export class Editor {
   #put(mark, { x, y } = this.#cursor) {
     if (!this.#maze || this.#maze.rows[y][x] === mark) return;
     this.#maze.put(x, y, mark);
-    // A whole stroke is undone at once.
-    if (this.#stroke === null || !this.#hasStrokeDrawn) this.#earlier.push(this.#text);
+    this.#onEdit(this.#maze.text(), this.#stroke !== null && this.#hasStrokeDrawn);
     this.#hasStrokeDrawn = true;
-    this.#publish(this.#maze.text());
   }
 
   #resize() {
     const size = chosenSize();
     if (!this.#maze || !size) return;
     this.#maze.resize(...size);
-    this.#earlier.push(this.#text);
-    this.#publish(this.#maze.text());
-  }
-
-  #undo() {
-    const text = this.#earlier.pop();
-    if (text !== undefined) this.#publish(text);
-  }
-
-  /** @param {string} text */
-  #publish(text) {
-    this.#text = text;
-    this.open(text, this.#index);
-    this.#onEdit(text);
+    this.#onEdit(this.#maze.text(), false);
   }
 }

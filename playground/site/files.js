@@ -29,7 +29,7 @@ export async function readFiles(files) {
   const found = {};
   for (const file of files) {
     const text = await textOf(file);
-    const [field, name] = /\.map$/i.test(file.name) || /^\s*type\s+octile/i.test(text) ? ["map", "mapName"] : ["text", "name"];
+    const [field, name] = /\.map$/i.test(file.name) || /^\s*type\s+octile|^[.@#T][.@#T\s]*$/i.test(text) ? ["map", "mapName"] : ["text", "name"];
     if (field in found) throw new Error(`Open one puzzle at a time, or one map with its scenario: not ${found[name]} and ${file.name}.`);
     [found[field], found[name]] = [text, file.name];
   }

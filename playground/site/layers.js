@@ -13,6 +13,8 @@ export const SEARCHES = [
 ];
 /** In pixels, within a panel. */
 const [TOP, BASE, HEIGHT, LEFT, PAD, MIN_WIDTH] = [92, 242, 276, 40, 12, 270];
+/** In pixels, above the panels. */
+const HEADING = 24;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /**
@@ -69,12 +71,13 @@ function plot({ layers, length, states, stopped, proof }, span, most, width) {
 
 /**
  * @param {Runs} runs
+ * @param {string} name Of the case.
  * @param {number} width
  * @param {string} missing Stands for the total of a search that has not run.
  */
-export function layersChart(runs, width, missing) {
+export function layersChart(runs, name, width, missing) {
   const [columns, span] = [width >= 3 * (MIN_WIDTH + 2 * PAD) ? 3 : 1, spanOf(runs)];
-  const [inner, height] = [width / columns - 2 * PAD, (3 / columns) * HEIGHT];
+  const [inner, height] = [width / columns - 2 * PAD, HEADING + (3 / columns) * HEIGHT];
   const stacked = runs.flatMap((run) => run?.layers?.flatMap((sizes, end, [forward]) => sizes.map((size, depth) => size + end * (forward[span - depth] ?? 0))) ?? []);
   const most = stacked.reduce((most, size) => Math.max(most, size), 1);
   const isMet = runs.some((run) => typeof run?.length === "number");
@@ -83,7 +86,7 @@ export function layersChart(runs, width, missing) {
     const [run, ink, end] = [runs[index], themeColour("ink"), { "text-anchor": "end" }];
     return shape(
       "g",
-      { transform: `translate(${PAD + ((index % columns) * width) / columns} ${Math.floor(index / columns) * HEIGHT})` },
+      { transform: `translate(${PAD + ((index % columns) * width) / columns} ${HEADING + Math.floor(index / columns) * HEIGHT})` },
       caption(0, 20, title, { "fill": ink, "font-size": 14, "font-weight": 600 }),
       caption(0, 45, totals[index], { "fill": ink, "font-size": 21 }),
       caption(0, 63, run ? outcome(run, runs[0]) : ""),
@@ -96,8 +99,8 @@ export function layersChart(runs, width, missing) {
       ...(run ? plot(run, span, most, inner) : []),
     );
   });
-  const description = SEARCHES.map(({ title }, index) => `${title}: ${totals[index]}`).join(". ");
-  return chart(width, height, description, [shape("rect", { width, height, fill: themeColour("paper") }), ...panels]);
+  const description = [name, ...SEARCHES.map(({ title }, index) => `${title}: ${totals[index]}`)].join(". ");
+  return chart(width, height, description, [shape("rect", { width, height, fill: themeColour("paper") }), caption(PAD, 16, name), ...panels]);
 }
 
 /**

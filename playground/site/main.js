@@ -1,100 +1,26 @@
-// Joins the parts of the playground.
+// Joins the page's buttons, files and events to its state.
 
-/** @import { Values } from "./draft.js" */
-/** @import { Kept } from "./keeping.js" */
-import { Attempt } from "./attempt.js";
-import { BLUE, GREEN, ORANGE } from "./chart.js";
-import { element, say } from "./dom.js";
-import { DEFAULTS, control, fill, form, reportValidity, values } from "./draft.js";
-import { Editor, chosenSize } from "./editor.js";
+import "./display.js";
+import { element } from "./dom.js";
+import { DEFAULTS, reportValidity } from "./draft.js";
+import { returnTo } from "./editing.js";
+import { chosenSize } from "./editor.js";
 import { download, fetchExample, readFiles, takeDrops } from "./files.js";
-import { keep, kept, linkTo, turnPage } from "./keeping.js";
+import { kept } from "./keeping.js";
 import { Maze } from "./maze.js";
+import { picker } from "./player.js";
+import { changes, earlierResult, isAtRisk, link, replace, reread, restore, shownResult, solve, state, stop, update } from "./state.js";
 import { darkness, isDark, setTheme } from "./theme.js";
-
-/** Of records. The browser copies all that is kept at every change. */
-const MAX_KEPT_CHARACTERS = 2_000_000;
 
 const examples = element("examples", HTMLSelectElement);
 const files = element("files", HTMLInputElement);
-const drawing = element("drawing", HTMLElement);
-const editor = new Editor([BLUE, ORANGE, GREEN], (text) => {
-  control("text").value = text;
-  onEdit("text");
-});
 
-/** @type {Attempt | undefined} */
-let attempt;
-/** The files that are on their way, which Solve waits for. */
+/** The puzzles that are on their way, which Solve waits for. */
 let opening = Promise.resolve();
-
-const isMapUsed = () => !control("map").closest("[data-for][hidden]");
-
-function remember() {
-  const isLarge = (attempt?.answers ?? []).reduce((size, { record }) => size + record.length, 0) > MAX_KEPT_CHARACTERS;
-  if (isLarge) say("notice", "These answers are too large to keep through a reload. Save their record.");
-  const state = () => ({
-    values: values(),
-    answers: isLarge ? [] : attempt?.answers,
-    picked: attempt?.picked,
-    example: examples.value,
-    isDrawing: !drawing.hidden,
-    isDark: isDark() === darkness.matches ? undefined : isDark(),
-  });
-  if (attempt) keep(state, () => say("notice", "This is too large for the browser to keep through a reload."));
-}
-
-/** @param {Kept["answers"]} answers */
-function begin(answers = [], picked = 0) {
-  attempt?.end();
-  attempt = new Attempt(answers, picked, ({ format }) => {
-    // A map that was pasted in the puzzle's place goes to its own.
-    if (format === "map") return restore({ values: { ...values(), text: "", map: control("text").value, mapName: DEFAULTS.mapName } });
-    editor.open(control("text").value, attempt?.picked ?? 0);
-    remember();
-  });
-  say("notice", "");
-  remember();
-}
-
-/** @param {string} name Of the control. */
-function onEdit(name) {
-  // The answers hold under any limit on time or memory.
-  if (name === "seconds" || name === "mebibytes") return remember();
-  if (name === "text" || name === "map") examples.value = "";
-  if (name === "map") control("mapName").value = DEFAULTS.mapName;
-  if (name === "text") control("name").value = DEFAULTS.name;
-  begin([], attempt?.picked);
-}
-
-/** @param {boolean} isDrawing */
-function showDrawing(isDrawing) {
-  [drawing.hidden, element("texts", HTMLElement).hidden] = [!isDrawing, isDrawing];
-  [element("as-drawing", HTMLElement).ariaPressed, element("as-text", HTMLElement).ariaPressed] = [String(isDrawing), String(!isDrawing)];
-  remember();
-}
-
-/** @param {Kept} state */
-function restore(state) {
-  fill(state.values);
-  examples.value = state.example ?? "";
-  begin(state.answers, state.picked);
-  showDrawing(state.isDrawing ?? false);
-  if (state.isDark !== undefined) setTheme(state.isDark);
-}
-
-/**
- * Puts another puzzle in the form. Back returns to this one.
- * @param {Values} given
- */
-function replace(given, example = "", isDrawing = false) {
-  turnPage();
-  restore({ values: given, example, isDrawing });
-}
 
 /** @param {() => Promise<void>} load */
 function open(load) {
-  opening = opening.then(load).catch((error) => say("notice", error.message));
+  opening = opening.then(load).catch((error) => update({ notice: error.message }));
 }
 
 /** @param {File[]} chosen */
@@ -102,22 +28,22 @@ function openFiles(chosen) {
   open(async () => {
     const found = await readFiles(chosen);
     // A map alone waits for its scenario, unless that is here already.
-    const text = isMapUsed() && !examples.value ? control("text").value : "";
-    // A count of moves or agents was meant for the last puzzle.
-    replace({ ...values(), text, ...("text" in found && { maxMoves: "", agents: "" }), ...found });
+    const text = state.reading?.format === "scenario" && !state.example ? state.values.text : "";
+    // A count of moves was meant for the last puzzle.
+    await replace({ values: { ...state.values, text, ...("text" in found && { maxMoves: "" }), ...found } });
   });
 }
 
 /** @param {string} example */
 function openExample(example) {
-  open(async () => replace(await readFiles(await Promise.all(example.split(" ").map(fetchExample))), example));
+  open(async () => replace({ values: await readFiles(await Promise.all(example.split(" ").map(fetchExample))), example }));
 }
 
 function share() {
-  const link = linkTo({ ...values(), ...(isMapUsed() ? {} : { map: DEFAULTS.map, mapName: DEFAULTS.mapName }) });
-  if (link === null) return say("notice", "This puzzle is too large for a link. Send its files, or a record.");
-  history.replaceState(history.state, "", link);
-  copy(link, "The link is copied.", "The link is in the address bar.");
+  const address = link();
+  if (address === null) return update({ notice: "This puzzle is too large for a link. Send its files, or a record." });
+  update({ isLinked: true });
+  copy(address, "The link is copied.", "The link is in the address bar.");
 }
 
 /**
@@ -126,50 +52,60 @@ function share() {
  * @param {string} otherwise
  */
 async function copy(text, done, otherwise) {
-  say("notice", (await navigator.clipboard?.writeText(text).then(() => done, () => otherwise)) ?? otherwise);
+  update({ notice: (await navigator.clipboard?.writeText(text).then(() => done, () => otherwise)) ?? otherwise });
 }
 
 function beginMaze() {
   const size = chosenSize();
-  if (size) replace({ ...values(), text: Maze.room(...size).text(), name: DEFAULTS.name, maxMoves: "", strict: "false" }, "", true);
+  if (size) replace({ values: { ...state.values, text: Maze.room(...size).text(), name: DEFAULTS.name, maxMoves: "", strict: "false" }, isDrawing: true });
 }
 
-async function solveOrStop() {
+/** @param {UIEvent} event */
+async function solveOrStop({ detail, target }) {
+  // The second half of a double click would undo the first.
+  if (detail > 1) return;
+  if (state.search) return stop();
   await opening;
-  if (reportValidity()) attempt?.solveOrStop();
+  if (!reportValidity()) return;
+  if (!(await solve())) element(state.failure ? "failure" : "refusal", HTMLElement).scrollIntoView({ block: "nearest" });
+  else if (target === element("solve-below", HTMLElement) && !state.reading?.error) element("toolbar", HTMLElement).scrollIntoView();
 }
 
+/** @type {Record<string, (event: MouseEvent) => unknown>} */
 const BUTTONS = {
   "solve": solveOrStop,
-  "solve-below": () => solveOrStop().then(() => element("toolbar", HTMLElement).scrollIntoView()),
+  "solve-below": solveOrStop,
+  "retry": (event) => (state.reading ? solveOrStop(event) : reread()),
+  "return": () => returnTo(earlierResult()?.values ?? state.values),
   "open": () => files.click(),
   "share": share,
-  "save": () => download("record.jsonl", attempt?.answers.map(({ record }) => record) ?? []),
-  "as-text": () => showDrawing(false),
-  "as-drawing": () => showDrawing(true),
+  "save": () => download("record.jsonl", shownResult()?.answers.map(({ record }) => record) ?? []),
+  "as-text": () => update({ isDrawing: false }),
+  "as-drawing": () => update({ isDrawing: true }),
   "new-maze": beginMaze,
   "copy-output": () => copy(`${element("answers", HTMLElement).textContent}\n`, "The output is copied.", "The browser allows no copying here."),
 };
 for (const [id, action] of Object.entries(BUTTONS)) element(id, HTMLButtonElement).addEventListener("click", action);
-form.addEventListener("input", ({ target }) => {
-  const { name } = /** @type {HTMLInputElement} */ (target);
-  if (name) onEdit(name);
-});
 files.addEventListener("change", () => {
   if (files.files?.length) openFiles([...files.files]);
   files.value = "";
 });
 examples.addEventListener("change", () => openExample(examples.value));
-element("player", HTMLElement).addEventListener("pick", (event) => attempt?.pick(/** @type {CustomEvent} */ (event).detail));
-addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && solveOrStop());
-document.addEventListener("theme", remember);
+picker.addEventListener("change", () => reread({ picked: picker.selectedIndex }));
+addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat && solveOrStop(event));
+addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+document.addEventListener("theme", () => update({ isDark: isDark() === darkness.matches ? undefined : isDark() }));
+changes.addEventListener("change", () => {
+  examples.value = state.example;
+  if (state.isDark !== undefined && state.isDark !== isDark()) setTheme(state.isDark);
+});
 takeDrops(openFiles);
 element("masthead", HTMLElement).append(element("theme", HTMLElement));
 
 function arrive() {
-  const state = kept();
-  if (state) restore(state);
-  else if (!attempt) openExample(examples.options[1].value);
+  const found = kept();
+  if (found) opening = restore(found, location.hash !== "");
+  else if (state.values === DEFAULTS) openExample(examples.options[1].value);
 }
 
 addEventListener("popstate", arrive);

@@ -20,6 +20,8 @@ function stretched(rows, count) {
 export class Maze {
   #before;
   #after;
+  /** @type {number[]} The rows that the text has shorter than the maze is wide. */
+  shortRows = [];
 
   /**
    * @param {string[][]} rows
@@ -52,12 +54,18 @@ export class Maze {
    */
   static within(text, index) {
     const lines = text.split("\n");
-    const headers = [...lines.keys()].filter((line) => /^\s*\d+\s+\d+\s+\d+\s*$/.test(lines[line]));
-    if (index >= headers.length) return null;
-    const [first, [width, height]] = [headers[index] + 1, lines[headers[index]].trim().split(/\s+/).map(Number)];
-    if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_SIDE || first + height > (headers[index + 1] ?? lines.length)) return null;
-    const rows = lines.slice(first, first + height).map((line) => [...line.trimEnd().padEnd(width)]);
-    return rows.every((row) => row.length === width) ? new Maze(rows, lines.slice(0, first - 1), lines.slice(first + height)) : null;
+    let [first, width, height] = [0, 0, 0];
+    // As the reader does, this goes from each maze to the next, so that both count the same cases.
+    for (let maze = 0; maze <= index; maze++) {
+      for (first += height; lines[first]?.trim() === ""; ) first++;
+      [width, height] = /^\s*(\d+)\s+(\d+)\s+\d+\s*$/.exec(lines[first++] ?? "")?.slice(1).map(Number) ?? [0, 0];
+      if (Math.min(width, height) < 1 || first + height > lines.length) return null;
+    }
+    const written = lines.slice(first, first + height);
+    if (Math.max(width, height) > MAX_SIDE || written.some((line) => /\d/.test(line) || [...line.trimEnd()].length > width)) return null;
+    const maze = new Maze(written.map((line) => [...line.trimEnd().padEnd(width)]), lines.slice(0, first - 1), lines.slice(first + height));
+    maze.shortRows = [...written.keys()].filter((y) => written[y].length < width);
+    return maze;
   }
 
   get width() {

@@ -102,6 +102,7 @@ fn write_json(output: &mut impl Write, case: Option<u64>, scene: &Scene<'_>) -> 
         "directions": scene.directions().map_or(0, Directions::count),
         "board": Vec::from_iter((0..grid.height()).map(|y| grid.drawn_row(y))),
         "labels": Vec::from_iter(scene.pieces().map(|piece| scene.label(piece))),
+        "names": (record.names.len() == scene.pieces().len()).then_some(&record.names),
         "goalLabels": Vec::from_iter(scene.pieces().map(|piece| scene.goal_label(piece))),
         "colours": Vec::from_iter(scene.pieces().map(|piece| scene.colour(piece))),
         "goals": Vec::from_iter(flat(scene.goals())),

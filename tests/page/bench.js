@@ -19,7 +19,7 @@ for (const [name, compress] of [["gzip", gzipSync], ["brotli", brotliCompressSyn
 
 /** Each run has a browser of its own, which has compiled nothing yet. */
 async function time(name, paths, words) {
-  const [clicks, firsts, laters, natives] = [[], [], [], []];
+  const [clicks, firsts, natives] = [[], [], []];
   const spent = (records) => records.reduce((sum, record) => sum + 1000 * JSON.parse(record).stats.seconds, 0);
   for (let run = 0; run < RUNS; run++) {
     const browser = await launch();
@@ -32,12 +32,10 @@ async function time(name, paths, words) {
     const { answers, milliseconds } = await solve(page);
     clicks.push(milliseconds);
     firsts.push(spent(answers.map(({ record }) => record)));
-    await page.waitForSelector("#stop-measuring", { state: "hidden" });
-    laters.push(spent((await solve(page)).answers.map(({ record }) => record)));
     await browser.close();
     natives.push(spent(halfway([...words, paths[0], "--json", "--threads", "1"]).trim().split("\n")));
   }
-  console.log(`${name}: click to answers ${median(clicks)} ms; solving ${median(firsts)} ms, and again ${median(laters)} ms; native ${median(natives)} ms`);
+  console.log(`${name}: click to answers ${median(clicks)} ms; solving ${median(firsts)} ms; native ${median(natives)} ms`);
 }
 
 await time("mazes", [mazes], ["ghosts"]);

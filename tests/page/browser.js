@@ -1,4 +1,4 @@
-// Chromium, the command and the playground's files, for the tests and the benchmark. CHROMIUM and HALFWAY name the first two.
+// The browsers, the command and the playground's files, for the tests and the benchmark. CHROMIUM, FIREFOX and HALFWAY name the programs.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
@@ -12,9 +12,12 @@ export function halfway(words, input = "") {
   return execFileSync(process.env.HALFWAY ?? "halfway", words, { input, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
+const located = (command) => execFileSync("sh", ["-c", command], { encoding: "utf8" }).trim();
+export const chromiumPath = () => process.env.CHROMIUM ?? located("command -v chromium");
+export const firefoxPath = () => process.env.FIREFOX ?? located("command -v firefox-esr || command -v firefox");
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath: chromiumPath() });
 }
 
 /** Serves a folder as plain files, below the root as a project's pages often are, and gives its address. */
@@ -42,6 +45,8 @@ export async function solve(page) {
       new MutationObserver(() => result.ariaBusy === "false" && requestAnimationFrame(resolve)).observe(result, { attributes: true });
       document.getElementById("solve").click();
     });
-    return { answers: history.state.answers, milliseconds: performance.now() - began };
+    const milliseconds = performance.now() - began;
+    const { shownResult } = await import("./state.js");
+    return { answers: shownResult().answers, milliseconds };
   });
 }

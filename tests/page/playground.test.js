@@ -1,51 +1,11 @@
 // Drives the playground, which `playground/build` has put in `site/`, and holds its answers to the command's.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { halfway, launch, serve, settled, solve } from "./browser.js";
+import { halfway, settled, solve } from "./browser.js";
+import { TEXT, drop, example, pick, recordsOf, saved, visitor } from "./visitor.js";
 
-const [address, browser, troubles] = [await serve("site"), await launch(), []];
-after(async () => {
-  await browser.close();
-  assert.deepEqual(troubles, []);
-});
-
-const TEXT = "[name=text]";
-const example = (name) => readFileSync(`examples/${name}`, "utf8");
-const recordsOf = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const { scenario } = await visitor();
 const claimOf = ({ status, length, lower_bound, puzzle }) => ({ status, length, lower_bound, puzzle });
-
-/** A test on a page that has just been opened. */
-function scenario(name, body, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage({ reducedMotion: "reduce", ...options });
-    page.on("pageerror", (error) => troubles.push(error.message));
-    page.on("request", (request) => request.url().replace(/^blob:/, "").startsWith(new URL(address).origin) || troubles.push(request.url()));
-    await page.goto(address);
-    await settled(page);
-    await body(page).finally(() => page.close());
-  });
-}
-
-async function saved(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path(), "utf8");
-}
-
-async function pick(page, files) {
-  await page.selectOption("#examples", files);
-  await page.waitForFunction((name) => document.querySelector("[name=name]").value === name, files.split(" ")[0]);
-}
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  }, Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]));
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-}
 
 scenario("every example gets the command's answer, and its saved proof holds", async (page) => {
   const examples = await page.locator("#examples optgroup option").evaluateAll((options) => options.map(({ value }) => value));
@@ -182,45 +142,6 @@ scenario("keys alone solve the first example and play it", async (page) => {
   await page.getByText("Step 47 of 47").waitFor();
 });
 
-scenario("a reload and Back lose nothing, and a link brings the puzzle and its rules", async (page) => {
-  const input = "4 2 2\n#.##\naBAb\n";
-  await page.fill(TEXT, input);
-  await page.uncheck("[name=following]");
-  await page.click("#theme");
-  await solve(page);
-  const state = (page) => Promise.all([page.inputValue(TEXT), page.isChecked("[name=following]"), page.textContent("#verdict")]);
-  const before = await state(page);
-  await page.click("#share");
-  const link = page.url();
-  for (const leave of [() => page.reload(), () => pick(page, "frogs.toml").then(() => page.goBack())]) {
-    await leave();
-    await page.getByText(before[2]).waitFor();
-    assert.deepEqual([await state(page), await page.textContent("#theme")], [before, "Light"]);
-  }
-  const other = await browser.newPage();
-  await other.goto(link);
-  await solve(other);
-  assert.deepEqual(await state(other), before);
-  await other.close();
-});
-
-scenario("a long search closes in, can be stopped, and keeps its plan", async (page) => {
-  await pick(page, "depot.scen depot.map");
-  await page.selectOption("[name=objective]", "sum_of_costs");
-  await page.fill("[name=seconds]", "600");
-  await page.click("#solve");
-  await page.locator("#closing").getByText(/plan \d+/).waitFor();
-  await page.getByRole("button", { name: "Stop", exact: true }).click();
-  await settled(page);
-  assert.match(await page.textContent("#verdict"), /^Feasible: a sum of costs/);
-  assert.match(halfway(["verify"], await saved(page, "#save")), /ok: a legal plan/);
-  assert.match(await page.textContent("#standing"), /you stopped it/);
-  await page.fill("[name=seconds]", "0.2");
-  await page.click("[name=rotation]");
-  await solve(page);
-  assert.match(await page.textContent("#standing"), /Unfinished.*time limit/);
-});
-
 scenario("a search keeps within its memory", async (page) => {
   await page.fill(TEXT, `8 8 8\nabcdefgh\n${"........\n".repeat(6)}HGFEDCBA\n`);
   await page.fill("[name=mebibytes]", "4");
@@ -243,4 +164,80 @@ scenario("the chart has the command's layers", async (page) => {
     for (const words of [meeting, ...[oneWay, twoWay].map(({ states }) => `>${states.toLocaleString("en")} states`)]) assert.ok(picture.includes(words), words);
     assert.doesNotMatch(picture, /NaN|undefined/);
   }
+});
+
+scenario("the charts name their case, and have room for large numbers", async (page) => {
+  await pick(page, "ghosts.txt");
+  await solve(page);
+  await page.selectOption("#picker", { index: 1 });
+  await page.locator("#layers").getByText("Case 2 of ghosts.txt").waitFor();
+  const overflow = await page.evaluate(async () => {
+    const chart = (await import("./closing.js")).closingChart([[1, 12_345_678, 10_000_000]], 1, "Case 2");
+    document.body.append(chart);
+    return Math.max(...[...chart.querySelectorAll("text")].map((text) => text.getBoundingClientRect().right)) - chart.getBoundingClientRect().right;
+  });
+  assert.ok(overflow <= 0, `${overflow}`);
+});
+
+scenario("on a phone, an error keeps its caret in place and in sight, and has no board", async (page) => {
+  await page.fill(TEXT, `70 1 1\na${" ".repeat(60)}?       A\n`);
+  await page.tap("#solve-below");
+  await settled(page);
+  const [mark, caret] = await page.locator("#refusal samp").evaluate((quote) => ["?", "^"].map((character) => {
+    const [range, at] = [new Range(), quote.textContent.indexOf(character)];
+    range.setStart(quote.firstChild, at);
+    range.setEnd(quote.firstChild, at + 1);
+    return range.getBoundingClientRect().toJSON();
+  }));
+  assert.ok(Math.abs(mark.x - caret.x) < 1 && caret.y - mark.y < 20);
+  assert.ok(caret.x > 0 && caret.right < 360 && caret.y > 0 && caret.bottom < 700);
+  assert.equal(await page.locator("#board").evaluate((board) => getComputedStyle(board).opacity), "0");
+}, { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
+
+scenario("a failed download of the solver can be tried again", async (page) => {
+  for (const [file, button] of [["solver_bg.wasm", "#retry"], ["worker.js", "#solve"]]) {
+    await page.context().route(`**/${file}`, (route) => route.abort());
+    await page.reload();
+    await page.getByText("The solver failed").waitFor();
+    await page.context().unrouteAll();
+    await page.click(button);
+    await page.locator("#verdict").getByText(button === "#retry" ? "Ready to solve" : "Optimal").waitFor();
+    assert.ok(await page.isHidden("#failure"));
+  }
+});
+
+scenario("Draw shows the case that the board does, and tells of a short row", async (page) => {
+  const drawn = () => page.locator("#maze [role=gridcell]").evaluateAll((cells) => cells.map((cell) => cell.textContent || ".").join(""));
+  await page.fill(TEXT, "3 1 1\na A\n4 1 1\nA  a\n5 1 1\naA   \n");
+  await settled(page);
+  await page.selectOption("#picker", { index: 2 });
+  await page.fill(TEXT, "3 1 1\na A\n4 1 1\nAa\n5 1 1\naA   \n");
+  await page.click("#as-drawing");
+  await page.locator("#verdict").getByText("Case 2 has an error").waitFor();
+  assert.equal(await drawn(), "Aa..");
+  assert.match(await page.textContent("#padding"), /short in the row at y = 0/);
+  await page.selectOption("#picker", { index: 0 });
+  await settled(page);
+  assert.deepEqual([await drawn(), await page.textContent("#padding")], ["a.A", ""]);
+  await page.click("#as-text");
+  await page.fill(TEXT, "3 1\na A\n4 1 1\nA  a\n");
+  await page.click("#as-drawing");
+  assert.ok(await page.isHidden("#maze"));
+});
+
+scenario("typing and drawing are undone in one history", async (page) => {
+  const texts = [example("maze.txt"), "4 1 1\na  A", "4 1 1\na  A\n0 0 0", "4 1 1\na# A\n0 0 0"];
+  await page.fill(TEXT, texts[1]);
+  await page.locator(TEXT).pressSequentially("\n0 0 0");
+  await page.click("#as-drawing");
+  await page.click('[aria-label^="(1,0)"]');
+  await page.click("#as-text");
+  const seen = [await page.inputValue(TEXT)];
+  while (seen.length < 10 && await page.isEnabled("#undo")) {
+    await page.press(TEXT, "Control+z");
+    seen.unshift(await page.inputValue(TEXT));
+  }
+  assert.deepEqual(seen.filter((text) => texts.includes(text)), texts);
+  await page.press(TEXT, "Control+Shift+z");
+  assert.equal(await page.inputValue(TEXT), texts[1]);
 });

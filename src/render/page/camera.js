@@ -2,6 +2,8 @@
 
 /** @import { Point } from "./scene.js" */
 
+/** @typedef {{ middle: Point, scale: number } | null} Aim Null while the view fits the board. */
+
 /** Room for the axes. */
 const MARGIN = 30;
 const MAX_SCALE = 160;
@@ -63,6 +65,18 @@ export class Camera {
     this.#minScale = this.scale / 2;
     this.origin = { x: (width - this.scale * (first.x + last.x)) / 2, y: (height - this.scale * (first.y + last.y)) / 2 };
     this.#onChange();
+  }
+
+  /** @returns {Aim} */
+  get aim() {
+    return this.#isFitted ? null : { middle: this.toBoard({ x: this.#size.x / 2, y: this.#size.y / 2 }), scale: this.scale };
+  }
+
+  set aim(aim) {
+    if (!aim) return;
+    this.scale = aim.scale;
+    const { x, y } = this.toPixel(aim.middle);
+    this.pan(this.#size.x / 2 - x, this.#size.y / 2 - y);
   }
 
   /**

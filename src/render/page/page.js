@@ -1,6 +1,6 @@
 // The page that `halfway show` writes. Its address names the record that is open, so the browser's history agrees with it.
 
-import { Player } from "./player.js";
+import { Player, listScenes, picker } from "./player.js";
 
 const sources = [...document.querySelectorAll("script.scene")];
 const names = sources.map((source) => source.getAttribute("data-name") ?? "");
@@ -9,9 +9,10 @@ const picked = () => (sources[named()] ? named() : 0);
 /** Each is parsed only when it is picked. */
 const pickedScene = () => JSON.parse(sources[picked()].textContent);
 
-const player = new Player(document.body, pickedScene(), (index) => (location.hash = String(index + 1)));
-player.list(names, picked());
+const player = new Player(document.body, pickedScene());
+picker.addEventListener("change", () => (location.hash = String(picker.selectedIndex + 1)));
+listScenes(names, picked());
 addEventListener("hashchange", () => {
-  player.list(names, picked());
+  listScenes(names, picked());
   player.open(pickedScene());
 });

@@ -1,21 +1,25 @@
 // The controls in `player.html`.
 
+/** @import { Aim } from "./camera.js" */
 /** @import { Point, Scene } from "./scene.js" */
 import { Camera } from "./camera.js";
 import { element, say } from "./dom.js";
 import { Painter } from "./painter.js";
 import { Playback } from "./playback.js";
 import { hasRoomForRoutes } from "./routes.js";
-import { describePiece, lastStep, locate, pointOf } from "./scene.js";
+import { callName, describePiece, lastStep, locate, pointOf } from "./scene.js";
 import { toggleTheme } from "./theme.js";
 
+/** @typedef {{ step: number, selected: number | null, aim: Aim, showsRoutes: boolean }} View How a scene is looked at. */
+
+const MAX_LISTED_NAMES = 8;
 const PAN_PIXELS = 60;
 const ZOOM_FACTOR = 1.4;
 /** After a longer gap between frames, the plan goes on from where it was. */
 const MAX_FRAME_SECONDS = 0.2;
 
 const canvas = element("board", HTMLCanvasElement);
-const picker = element("picker", HTMLSelectElement);
+export const picker = element("picker", HTMLSelectElement);
 const speed = element("speed", HTMLSelectElement);
 const scrubber = element("scrubber", HTMLInputElement);
 const finder = element("finder", HTMLInputElement);
@@ -30,7 +34,23 @@ function shift(menu, direction) {
   menu.dispatchEvent(new Event("change"));
 }
 
+/**
+ * @param {string[]} names Of the scenes that can be picked.
+ * @param {number} index Of the one that is open.
+ */
+export function listScenes(names, index) {
+  // A menu that is rebuilt closes under the hand.
+  if (names.length !== picker.length || names.some((name, at) => name !== picker.options[at].text)) {
+    picker.replaceChildren();
+    for (const name of names) picker.add(new Option(name));
+  }
+  if (picker.selectedIndex !== index) picker.selectedIndex = index;
+  picker.hidden = names.length < 2;
+}
+
 export class Player {
+  /** Called after each frame. */
+  onDraw = () => {};
   #painter = new Painter(canvas);
   #camera = new Camera(canvas, () => this.#restyle(), (point) => this.#selectAt(point));
   #playback;
@@ -45,9 +65,8 @@ export class Player {
   /**
    * @param {HTMLElement} root The keys that are pressed within it are the player's.
    * @param {Scene} scene
-   * @param {(index: number) => void} onPick Asks for another of the listed scenes.
    */
-  constructor(root, scene, onPick) {
+  constructor(root, scene) {
     this.#playback = new Playback(scene);
     const [buttons, keys] = this.#actions();
     for (const [id, action] of Object.entries(buttons)) element(id, HTMLButtonElement).addEventListener("click", () => this.#act(action));
@@ -58,22 +77,10 @@ export class Player {
       event.preventDefault();
       this.focus();
     });
-    picker.addEventListener("change", () => onPick(picker.selectedIndex));
     scrubber.addEventListener("input", () => this.#act(() => this.#playback.jumpTo(scrubber.valueAsNumber)));
     finder.addEventListener("input", () => this.#find(finder.value.trim()));
     document.addEventListener("theme", () => this.#act(() => this.#painter.reset()));
     this.open(scene);
-  }
-
-  /**
-   * @param {string[]} names Of the scenes that can be picked.
-   * @param {number} index Of the one that is open.
-   */
-  list(names, index) {
-    picker.replaceChildren();
-    for (const name of names) picker.add(new Option(name));
-    picker.selectedIndex = index;
-    picker.hidden = names.length < 2;
   }
 
   /** @param {Scene} scene */
@@ -89,18 +96,28 @@ export class Player {
     if (lastStep(scene) === 0 && document.activeElement?.closest("#transport, #routes")) this.focus();
     element("transport", HTMLFieldSetElement).disabled = element("routes", HTMLButtonElement).disabled = lastStep(scene) === 0;
     scrubber.max = String(lastStep(scene));
-    finder.inputMode = scene.labels[0] === "0" ? "numeric" : "text";
+    finder.inputMode = scene.labels[0] === "0" && !scene.names ? "numeric" : "text";
     this.#painter.reset();
     const [first, last] = scene.geometry.extent;
     this.#camera.fit([pointOf(first), pointOf(last)]);
   }
 
-  play() {
-    this.#act(() => this.#playback.playOrPause());
+  /** @returns {View} */
+  get view() {
+    return { step: this.#playback.step, selected: this.#selected, aim: this.#camera.aim, showsRoutes: this.#showsRoutes };
   }
 
-  pause() {
-    this.#act(() => this.#playback.jumpTo(this.#playback.step));
+  set view({ step, selected, aim, showsRoutes }) {
+    this.#playback.jumpTo(step);
+    this.#drawn = this.#playback.time;
+    this.#camera.aim = aim;
+    this.#showRoutes(showsRoutes);
+    this.#select(selected);
+  }
+
+  playFromStart() {
+    this.#playback.jumpTo(0);
+    this.#act(() => this.#playback.playOrPause());
   }
 
   focus() {
@@ -118,7 +135,7 @@ export class Player {
       "back": () => this.#playback.stepBy(-1),
       "play": () => this.#playback.playOrPause(),
       "forward": () => this.#playback.stepBy(1),
-      "routes": () => (element("routes", HTMLElement).ariaPressed = String((this.#showsRoutes = !this.#showsRoutes))),
+      "routes": () => this.#showRoutes(!this.#showsRoutes),
       "zoom-out": () => this.#zoom(1 / ZOOM_FACTOR),
       "zoom-in": () => this.#zoom(ZOOM_FACTOR),
       "fit": () => camera.fit(),
@@ -190,6 +207,7 @@ export class Player {
     this.#describe();
     [this.#isFrameDue, this.#lastTick, this.#drawn] = [playback.isMoving, now, playback.time];
     if (this.#isFrameDue) requestAnimationFrame(() => this.#tick());
+    this.onDraw();
   }
 
   #describe() {
@@ -205,7 +223,14 @@ export class Player {
     const [labels, noun] = [[...new Set(this.#scene.labels)], this.#scene.noun.toLowerCase()];
     if (finder.value.trim()) return `No ${noun} has that label. They go from ${labels[0]} to ${labels.at(-1)}.`;
     if (this.#showsRoutes && !hasRoomForRoutes(this.#scene)) return `In a crowd, each line is the way just ahead. Zoom in for more, or pick one ${noun} for all of it.`;
-    return `Outlines mark the goals. Pick any ${noun} to see its route and to follow it.`;
+    const named = (this.#scene.names ?? []).slice(0, MAX_LISTED_NAMES).map((_, piece) => callName(this.#scene, piece));
+    const roll = named.length === 0 ? "" : `${this.#scene.noun}s: ${named.join(", ")}${labels.length > named.length ? " and more" : ""}. `;
+    return `${roll}Outlines mark the goals. Pick any ${noun} to see its route and to follow it.`;
+  }
+
+  /** @param {boolean} showsRoutes */
+  #showRoutes(showsRoutes) {
+    element("routes", HTMLElement).ariaPressed = String((this.#showsRoutes = showsRoutes));
   }
 
   #follow() {
@@ -227,8 +252,9 @@ export class Player {
 
   /** @param {string} typed */
   #find(typed) {
-    const { labels } = this.#scene;
-    const piece = labels.indexOf(labels.includes(typed) ? typed : typed.toLowerCase().replace(/^0+(?=\d)/, ""));
+    const { labels, names } = this.#scene;
+    const labelled = labels.indexOf(labels.includes(typed) ? typed : typed.toLowerCase().replace(/^0+(?=\d)/, ""));
+    const piece = labelled < 0 && names && typed ? names.indexOf(typed) : labelled;
     this.#select(piece < 0 ? null : piece, typed);
     this.#follow();
   }

@@ -16,6 +16,7 @@
  * @property {0 | 4 | 6 | 8} directions 0 where pieces move at once.
  * @property {string[]} board
  * @property {string[]} labels
+ * @property {string[] | null} [names] What the input calls the pieces.
  * @property {string[]} goalLabels
  * @property {string[]} colours
  * @property {number[]} goals
@@ -156,6 +157,16 @@ export function duration({ geometry: { seconds }, hops }, step) {
 }
 
 /**
+ * A piece's label, with any name that it has.
+ * @param {Scene} scene
+ * @param {number} piece
+ * @returns {string}
+ */
+export function callName({ labels, names }, piece) {
+  return names ? `${labels[piece]} (${names[piece]})` : labels[piece];
+}
+
+/**
  * Where a piece is and where it is bound, in the input's own coordinates.
  * @param {Scene} scene
  * @param {number} step
@@ -167,7 +178,7 @@ export function describePiece(scene, step, piece) {
   const [now, start] = [step, 0].map((time) => name(cellIn(scene.positions[time], piece)));
   const goals = fellows(scene, piece).map((other) => name(cellIn(scene.goals, other)));
   const goal = goals.length > MAX_LISTED_GOALS ? `any of ${goals.length} goals` : goals.join(" or ");
-  const [who, axes] = [`${scene.noun} ${scene.labels[piece]}`, scene.hasRowsAndColumns ? "(row,column)" : "(x,y)"];
+  const [who, axes] = [`${scene.noun} ${callName(scene, piece)}`, scene.hasRowsAndColumns ? "(row,column)" : "(x,y)"];
   if (lastStep(scene) === 0) return `${who} starts on ${axes} = ${start}, and its goal is ${goal}.`;
   return `${who} is on ${axes} = ${now}, and goes from ${start} to ${goal}.`;
 }
