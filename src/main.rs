@@ -1,5 +1,5 @@
 //! The `halfway` command.
 
 fn main() -> std::process::ExitCode {
-    halfway::cli::run(std::env::args_os()).into()
+    halfway_cli::run(std::env::args_os()).into()
 }

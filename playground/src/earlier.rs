@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use halfway::format::record::Record;
 use halfway::{Claim, Objective, Options, Solution, check};
+use halfway_format::frontend::prelude::*;
 
 /// A record whose bounds, if it has any, are proved.
 pub struct Earlier(Record);

@@ -1,10 +1,10 @@
 //! Reads what is on the page into puzzles.
 
 use halfway::format::record::{PuzzleReader, Reader, Record};
-use halfway::format::{
-    Format, InputError, ReadError, course, ghosts, jump, movingai, solitaire, yaml,
-};
+use halfway::format::{InputError, ReadError, course, ghosts, jump, movingai, solitaire, yaml};
 use halfway::{MapfPuzzle, Puzzle};
+use halfway_format::frontend::prelude::*;
+use halfway_format::frontend::{Format, TOO_MANY_CASES};
 
 use crate::draft::Draft;
 use crate::message::{Refusal, Warning};
@@ -147,7 +147,7 @@ impl Input {
             return Err(Refusal::new("text", "There is no puzzle here yet."));
         }
         if draft.strict && matches!(self.format, Format::Ghosts | Format::Solitaire) {
-            let (most, warning) = ghosts::TOO_MANY_CASES;
+            let (most, warning) = TOO_MANY_CASES;
             let is_over = self.format == Format::Ghosts && self.records.len() > most;
             self.remark = Some(format!(
                 "These cases keep the statement's promises{}.",

@@ -10,17 +10,17 @@ mod message;
 
 use std::time::Duration;
 
-use halfway::format::Format;
+use claims::{Checked, doubted};
+use earlier::Earlier;
 use halfway::format::record::{Reader, Record};
-use halfway::render::{Notation, write_scene};
+use halfway::render::Notation;
 use halfway::{Algorithm, Cancel, Effort, Limits, Options, Progress, Solution, Stop};
+use halfway_format::frontend::prelude::*;
+use halfway_format::frontend::{Format, write_scene};
+use input::Input;
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
-
-use claims::{Checked, doubted};
-use earlier::Earlier;
-use input::Input;
 
 #[wasm_bindgen(raw_module = "./host.js")]
 extern "C" {

@@ -1,6 +1,8 @@
 //! What the page says of its input: the command's messages, with advice in the page's own words.
 
-use halfway::format::{Dialect, Format, InputError, ReadError};
+use halfway::format::{InputError, ReadError};
+use halfway_format::frontend::prelude::*;
+use halfway_format::frontend::{Dialect, Format};
 use serde::Serialize;
 
 const PAGE: Dialect = Dialect {

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::num::NonZeroUsize;
 
-use halfway::cli;
-use halfway::format::{self, ReadError, course, ghosts, jump, movingai, record, solitaire, yaml};
+use halfway::format::{ReadError, course, ghosts, jump, movingai, record, solitaire, yaml};
+use halfway_cli as cli;
+use halfway_format::frontend::prelude::*;
+use halfway_format::frontend::{self};
 use pyo3::prelude::*;
 
 use crate::input::Input;
@@ -152,7 +154,7 @@ pub fn read_records(py: Python<'_>, input: Input) -> PyResult<Vec<Record>> {
 pub fn read_plan(py: Python<'_>, input: Input, names: Vec<String>) -> PyResult<Warned<Rows>> {
     job::run(py, move || {
         input.read(|source| {
-            let plan = format::read_named_plan(source)?;
+            let plan = frontend::read_named_plan(source)?;
             let warnings = input.warnings(&plan.warnings);
             Ok((pack(plan.in_order_of(&names)?.positions()), warnings))
         })

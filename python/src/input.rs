@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use halfway::format::{Dialect, Format, InputError, ReadError};
+use halfway::format::{InputError, ReadError};
+use halfway_format::frontend::prelude::*;
+use halfway_format::frontend::{Dialect, Format};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 

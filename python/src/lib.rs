@@ -3,7 +3,6 @@
 //! Puzzles cross as the JSON of a record and settings as the text of flags, so that each is checked
 //! in one place for the command and for Python. `_halfway/native.pyi` has the types.
 
-mod distances;
 mod files;
 mod input;
 mod job;
@@ -37,5 +36,5 @@ mod native {
 /// Runs the `halfway` command, which takes over the process's signals, and gives its exit code.
 #[pyfunction]
 fn command(words: Vec<OsString>) -> u8 {
-    halfway::cli::run(words)
+    halfway_cli::run(words)
 }

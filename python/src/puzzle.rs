@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use halfway::format::record;
 use halfway::search::NoPath;
-use halfway::{JumpPuzzle, Options, Status, check, jump};
+use halfway::{JumpPuzzle, Limits, Options, Status, check, jump};
 use pyo3::prelude::*;
 
-use crate::distances;
 use crate::job::{self, Job, bad_input, internal_fault};
 use crate::record::{Fault, Record, fault_of, text_of};
 use crate::rows::{GivenPlan, plan_of};
@@ -64,7 +63,11 @@ impl Puzzle {
         let cancel = job.cancel.clone();
         job.run(py, move || {
             Ok(match &*puzzle {
-                halfway::Puzzle::Mapf(puzzle) => distances::sum(puzzle, &cancel),
+                halfway::Puzzle::Mapf(puzzle) => {
+                    halfway_mapf::distances(puzzle, &Limits::new().cancel(cancel))
+                        .ok()
+                        .and_then(|all| all.into_iter().map(|it| it.map(u64::from)).sum())
+                }
                 _ => None,
             })
         })

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use halfway::{Algorithm, Limits, Options, Stop, cli};
+use halfway::{Algorithm, Limits, Options, Stop};
+use halfway_cli as cli;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 

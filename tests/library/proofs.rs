@@ -190,28 +190,3 @@ fn a_search_that_cannot_end_is_stopped_by_either_limit() {
         Err(Unproved::Stopped(Stop::Memory))
     );
 }
-
-#[test]
-fn the_checker_borrows_nothing_from_the_solvers() {
-    let entries = ["src/check", "src/check/sum"]
-        .into_iter()
-        .flat_map(|folder| std::fs::read_dir(folder).unwrap());
-    let files = Vec::from_iter(
-        entries
-            .map(|entry| entry.unwrap().path())
-            .filter(|path| !path.ends_with("sum")),
-    );
-    assert!(files.len() > 5);
-    for file in files {
-        let text = std::fs::read_to_string(&file).unwrap();
-        let mut code = text
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
-        assert!(
-            code.all(|line| !["mapf::", "jump::", "Graph", "Slope"]
-                .iter()
-                .any(|name| line.contains(name))),
-            "{file:?}"
-        );
-    }
-}

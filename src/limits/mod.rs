@@ -1,9 +1,0 @@
-//! What a caller allows, and the accounts that hold running work to it. Everything else stands on this.
-
-mod allowance;
-mod budget;
-mod parallel;
-
-pub use allowance::{Cancel, Limits, Stop};
-pub(crate) use budget::{Budget, Lease, Meter};
-pub(crate) use parallel::in_parallel;
