@@ -87,7 +87,7 @@ fn every_exported_plan_is_verified_resumed_and_shown() {
                 0,
                 "",
             );
-            assert!(folder.text("a.svg").contains("6 steps"));
+            assert!(folder.text("a.svg").contains(">Feasible: 6 steps<"));
         }
     }
     let strict = "halfway show --scen a.yaml plan --no-following -o a.html";

@@ -188,6 +188,7 @@ impl<'a> Scene<'a> {
                 )
             }
             Status::Optimal => format!("Optimal: {length}, and no plan is shorter"),
+            Status::Feasible if bound == 0 => format!("Feasible: {length}"),
             Status::Feasible => {
                 format!("Feasible: {length}; the shortest plan has at least {bound}")
             }
