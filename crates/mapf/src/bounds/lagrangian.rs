@@ -6,7 +6,6 @@
 
 use std::collections::HashMap;
 
-use fastrand::Rng;
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 use foldhash::fast::FixedState;
@@ -14,10 +13,9 @@ use halfway_model::solving::{SumArgument, Toll};
 use halfway_search::limits::{Budget, Lease, Meter, Stop};
 
 use crate::heuristic::Instance;
-use crate::low_level::{
-    ConflictTable, Cost, Layout, Pages, Penalties, RouteSearch, StripPenalties, Window,
-};
+use crate::low_level::{Cost, Layout, Pages, Penalties, StripPenalties, Window};
 use crate::method::{Context, Method, Prospect};
+use crate::planners::reroute::Rerouter;
 use crate::planners::schedule::Stage;
 use crate::problem::route::arrival;
 use crate::problem::{Location, Move, Resource, Route};
@@ -88,15 +86,12 @@ impl Multiplier {
 }
 
 struct Ascent<'a> {
-    instance: &'a Instance,
-    search: RouteSearch<'a>,
-    rng: Rng,
+    /// Its table holds each agent's cheapest route.
+    rerouter: Rerouter<'a>,
     /// By time and resource.
     multipliers: HashMap<(u32, Resource), Multiplier, FixedState>,
     /// Invariant: it holds the whole value of each multiplier, and no other price.
     tolls: Tolls<'a>,
-    /// Each agent's cheapest route.
-    table: ConflictTable<'a>,
     round: u32,
     /// The most multipliers that the lease covers.
     covered: usize,
@@ -106,28 +101,17 @@ struct Ascent<'a> {
 impl<'a> Ascent<'a> {
     fn new(context: &mut Context<'a>, budget: &Budget) -> Result<Self, Stop> {
         let Context {
-            instance,
-            layout,
-            level,
-            ..
+            instance, layout, ..
         } = *context;
         let pages = Pages::new(layout, budget)?;
         Ok(Self {
-            instance,
-            search: RouteSearch::new(instance, layout, Some(level), budget)?,
-            rng: context.rng.fork(),
+            rerouter: context.rerouter(budget)?,
             multipliers: HashMap::default(),
             tolls: Tolls {
                 instance,
                 layout,
                 pages,
             },
-            table: ConflictTable::new(
-                layout,
-                instance.problem.rules,
-                instance.agents.len(),
-                budget,
-            )?,
             round: 0,
             covered: 0,
             lease: budget.empty_lease(),
@@ -137,10 +121,10 @@ impl<'a> Ascent<'a> {
     /// The bound that the multipliers give, for plans that end by `horizon`.
     fn bound(&mut self, horizon: u32, meter: &mut Meter<'_>) -> Result<u64, Stop> {
         let mut paid = 0;
-        for (number, agent) in self.instance.agents.iter().enumerate() {
-            let route = &self.table.routes()[number];
+        for (number, agent) in self.rerouter.instance.agents.iter().enumerate() {
+            let route = &self.rerouter.table.routes()[number];
             let (least, held) = (Cost::TIME.of_direct(agent), self.tolls.of_route(route));
-            meter.spend(route.len() as u64 + self.table.take_work())?;
+            meter.spend(route.len() as u64 + self.rerouter.table.take_work())?;
             if held == Some(least) {
                 paid += least;
                 continue;
@@ -152,11 +136,15 @@ impl<'a> Ascent<'a> {
                 false => horizon,
             };
             let (window, tolls) = (Window::until(latest, agent), (Cost::TIME, &self.tolls));
-            let (route, price) =
-                self.search
-                    .cheapest(number, window, tolls, &mut self.rng, meter)?;
+            let (route, price) = self.rerouter.search.cheapest(
+                number,
+                window,
+                tolls,
+                &mut self.rerouter.rng,
+                meter,
+            )?;
             paid += price;
-            self.table.replace(number, route)?;
+            self.rerouter.table.replace(number, route)?;
         }
         let collected = self.multipliers.values().map(|it| u64::from(it.whole()));
         Ok(paid.saturating_sub(collected.sum()).div_ceil(STEP_COST))
@@ -167,7 +155,7 @@ impl<'a> Ascent<'a> {
             let (Resource::Vertex(low @ high) | Resource::Edge(low, high)) = resource;
             Toll {
                 time,
-                cells: [low, high].map(|it| self.instance.graph().cell(it)),
+                cells: [low, high].map(|it| self.rerouter.instance.graph().cell(it)),
                 price: multiplier.whole().into(),
             }
         };
@@ -179,11 +167,11 @@ impl<'a> Ascent<'a> {
     }
 
     fn update_multipliers(&mut self, meter: &mut Meter<'_>) -> Result<(), Stop> {
-        for agent in 0..self.instance.agents.len() {
-            for (resource, time) in self.table.conflicts(agent) {
+        for agent in 0..self.rerouter.instance.agents.len() {
+            for (resource, time) in self.rerouter.table.conflicts(agent) {
                 self.multipliers.entry((time as u32, resource)).or_default();
             }
-            meter.spend(self.table.take_work())?;
+            meter.spend(self.rerouter.table.take_work())?;
             let more = self.multipliers.len().saturating_sub(self.covered);
             self.lease.grow(more * MULTIPLIER_BYTES)?;
             self.covered += more;
@@ -191,8 +179,8 @@ impl<'a> Ascent<'a> {
         let size = FIRST_RATE / (1.0 + self.round as f32 / STEADY_ROUNDS).sqrt();
         for (&(time, resource), multiplier) in &mut self.multipliers {
             meter.spend(MULTIPLIER_WORK)?;
-            let excess =
-                (f32::from(self.table.users(resource, time as usize)) - 1.0).min(MAX_EXCESS);
+            let excess = (f32::from(self.rerouter.table.users(resource, time as usize)) - 1.0)
+                .min(MAX_EXCESS);
             multiplier.excess = MOMENTUM * multiplier.excess + (1.0 - MOMENTUM) * excess;
             multiplier.value = (multiplier.value + size * multiplier.excess).max(0.0);
             self.tolls

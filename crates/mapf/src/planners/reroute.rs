@@ -34,7 +34,7 @@ pub struct Rerouted {
 pub struct Rerouter<'a> {
     pub instance: &'a Instance,
     pub table: ConflictTable<'a>,
-    search: RouteSearch<'a>,
+    pub search: RouteSearch<'a>,
     pub rng: Rng,
 }
 
