@@ -13,7 +13,9 @@
 mod map;
 pub(crate) mod scenario;
 mod search;
+mod write;
 
 pub use map::read_map;
-pub use scenario::{Scenario, write_scenario};
+pub use scenario::Scenario;
 pub(crate) use search::map_stem;
+pub use write::write_scenario;
